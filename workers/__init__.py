@@ -1,0 +1,1 @@
+"""The work that no request waits for: payouts, clocks and webhooks. Internal."""
