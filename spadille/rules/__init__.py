@@ -1,0 +1,70 @@
+"""The rules of every game, as a pure decider: time and chance come in as values, and events go out."""
+
+from spadille.rules.bots import bot_name
+from spadille.rules.clock import due_at
+from spadille.rules.decider import authorize, decide
+from spadille.rules.folding import evolve, fold
+from spadille.rules.forecast import KNOWN_RECORDS, odds
+from spadille.rules.limits import MAX_AMOUNT
+from spadille.rules.model import (
+    ADMIN,
+    PHASES,
+    PLATFORM,
+    PLAY_MONEY,
+    STATUSES,
+    TABLE,
+    Command,
+    Event,
+    Refusal,
+    Stake,
+    Viewer,
+    stake_in,
+)
+from spadille.rules.opening import create, largest_stake, rematch_settings
+from spadille.rules.state import Debt, SafeDraw, State, Table
+from spadille.rules.times import parse_time, rfc3339
+from spadille.rules.variants import MOVES, VARIANT_NAMES, describe_variants
+from spadille.rules.visibility import EVENT_TYPES, Profile, audience, may_see, proof, show, view
+
+__all__ = [
+    "ADMIN",
+    "EVENT_TYPES",
+    "KNOWN_RECORDS",
+    "MAX_AMOUNT",
+    "MOVES",
+    "PHASES",
+    "PLATFORM",
+    "PLAY_MONEY",
+    "STATUSES",
+    "TABLE",
+    "VARIANT_NAMES",
+    "Command",
+    "Debt",
+    "Event",
+    "Profile",
+    "Refusal",
+    "SafeDraw",
+    "Stake",
+    "State",
+    "Table",
+    "Viewer",
+    "audience",
+    "authorize",
+    "bot_name",
+    "create",
+    "decide",
+    "describe_variants",
+    "due_at",
+    "evolve",
+    "fold",
+    "largest_stake",
+    "may_see",
+    "odds",
+    "parse_time",
+    "proof",
+    "rematch_settings",
+    "rfc3339",
+    "show",
+    "stake_in",
+    "view",
+]

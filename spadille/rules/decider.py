@@ -1,0 +1,51 @@
+"""From a state and a command to events, or a refusal."""
+
+from collections.abc import Callable
+
+from spadille.rules.actions import make_move
+from spadille.rules.clock import tick
+from spadille.rules.model import ADMIN, TABLE, Body, Command, Event, Refusal
+from spadille.rules.moves import seated
+from spadille.rules.play import Play
+from spadille.rules.side_bets import settle
+from spadille.rules.state import State
+
+
+def _record_payout(play: Play, body: Body) -> None:
+    debt = play.state.debts.get(body["debt"])
+    if debt is None:
+        return
+    data = {"player": debt.player, "amount": debt.amount, "reason": debt.reason, "transaction_id": debt.id}
+    play.act("payout_completed", {**data, "resolved": True} if play.actor == ADMIN else data)
+
+
+# The table's own work, and who may ask for it.
+_CHORES: dict[str, tuple[Callable[[Play, Body], None], tuple[str, ...]]] = {
+    "tick": (tick, (TABLE,)),
+    "settle": (settle, (TABLE,)),
+    "record_payout": (_record_payout, (TABLE, ADMIN)),
+}
+
+
+def authorize(state: State, name: str, actor: str) -> None:
+    """Raises `forbidden` or `not_seated` if this actor may not send this command, whatever its body."""
+    if name in _CHORES:
+        if actor not in _CHORES[name][1]:
+            raise Refusal("forbidden", "The table does this by itself.")
+        return
+    move = state.rules.move_named.get(name)
+    if bar := (move.who if move else seated)(state, actor):
+        raise Refusal(*bar)
+
+
+def decide(state: State, command: Command) -> list[Event]:
+    name, actor = command.name, command.actor
+    authorize(state, name, actor)
+    play = Play(state, command)
+    if name in _CHORES:
+        _CHORES[name][0](play, command.body)
+    else:
+        if actor in state.away and not state.over:
+            play.presence = ("player_resumed", actor)
+        make_move(play, name, actor, command.body)
+    return play.events

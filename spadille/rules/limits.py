@@ -1,0 +1,13 @@
+"""Every cap that the rules set. Those on repeated moves bound a game's log, and lie far above real play."""
+
+MAX_AMOUNT = 10**12
+MAX_PLAYERS = 100
+MAX_JOKERS = 8
+MAX_FINAL_TURNS = 8
+MAX_RAKE_BPS = 1000
+MAX_CLOCK_SECONDS = 604_800
+
+MAX_BETS_PER_PLAYER_PER_POOL = 100
+MAX_SITTINGS_PER_PLAYER = 20
+MAX_SITTINGS_PER_LOBBY = 1000
+MAX_ABSENCES_PER_PLAYER = 100

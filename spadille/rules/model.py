@@ -1,0 +1,86 @@
+"""What goes into the rules and what comes out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+PLATFORM = "platform"
+ADMIN = "admin"
+TABLE = "table"
+HOUSE = frozenset({PLATFORM, ADMIN, TABLE})
+
+PLAY_MONEY = "CHIP"
+DEFAULT_WALLET = "ledger"
+RULES_VERSION = 1
+STATUSES = ("open", "playing", "finished", "cancelled")
+PROMPTS = ("re_ante", "buy_back", "vote")
+IN_PLAY = ("turn", *PROMPTS)
+PHASES = ("lobby", *IN_PLAY, "over")
+
+Json = dict[str, Any]
+Body = Mapping[str, Any]
+
+
+class Refusal(Exception):
+    """A command that the rules do not accept. `pointer` names the field at fault in an `invalid_request`."""
+
+    def __init__(self, code: str, detail: str, pointer: str | None = None) -> None:
+        super().__init__(code, detail, pointer)
+        self.code = code
+        self.detail = detail
+        self.pointer = pointer
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.detail}"
+
+
+def invalid(detail: str, *path: str) -> Refusal:
+    pointer = "".join("/" + part.replace("~", "~0").replace("/", "~1") for part in path)
+    return Refusal("invalid_request", detail, pointer)
+
+
+class Event(NamedTuple):
+    """One fact in a game's log. `at` and `data["deadline"]` are epoch milliseconds."""
+
+    version: int
+    type: str
+    at: int
+    actor: str
+    automatic: bool
+    data: Json
+
+
+class Command(NamedTuple):
+    """A move, or the table's own work. `by` tells which admin key acted."""
+
+    name: str
+    actor: str
+    body: Body
+    at: int
+    transaction_id: str | None = None
+    by: str | None = None
+
+
+class Viewer(NamedTuple):
+    """Who is looking: a `player` (with their id), the `platform` or an `admin`."""
+
+    role: str
+    player: str | None = None
+    guest: bool = False
+
+    @property
+    def actor(self) -> str:
+        return self.player or self.role
+
+
+class Stake(NamedTuple):
+    player: str
+    amount: int
+    reason: str
+
+
+def stake_in(event: Event) -> Stake | None:
+    """The money that must leave a player's wallet before this event may be written."""
+    data = event.data
+    if event.type in ("ante_paid", "buy_back_paid", "side_bet_placed") and data["amount"] and not data.get("bot"):
+        return Stake(data["player"], data["amount"], data["reason"])
+    return None

@@ -1,0 +1,122 @@
+"""Opening a table: its settings checked, and their defaults filled in."""
+
+import re
+
+from spadille.rules.chance import SEED_BYTES, commitment_to
+from spadille.rules.limits import MAX_AMOUNT, MAX_CLOCK_SECONDS, MAX_PLAYERS
+from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, invalid
+from spadille.rules.options import whole_number
+from spadille.rules.state import State, Table
+from spadille.rules.variants import DEFAULT_VARIANT, VARIANTS
+from spadille.rules.variants.base import Variant
+
+DEFAULT_MAX_PLAYERS = 8
+
+
+def create(game_id: str, settings: Body, actor: str, at: int, server_seed: bytes) -> list[Event]:
+    if len(server_seed) != SEED_BYTES:
+        raise ValueError(f"a server seed has {SEED_BYTES} bytes")
+    given = {name: value for name, value in settings.items() if value is not None}
+    rules = VARIANTS.get(given.get("variant", DEFAULT_VARIANT))
+    if rules is None:
+        raise invalid(f"Give one of: {', '.join(VARIANTS)}.", "variant")
+    least, most = _player_range(rules, given)
+    private = bool(given.get("private"))
+    lobby_seconds = whole_number(given.get("lobby_seconds", 1800), 1, MAX_CLOCK_SECONDS, "lobby_seconds")
+    max_side_bet = given.get("max_side_bet")
+    data = {
+        "game_id": game_id,
+        "variant": rules.id,
+        "options": _options(rules, given.get("options", {}), least),
+        "ante": whole_number(given.get("ante", 0), 0, MAX_AMOUNT, "ante"),
+        "currency": _currency(given.get("currency", PLAY_MONEY)),
+        "min_players": least,
+        "max_players": most,
+        "turn_seconds": whole_number(given.get("turn_seconds", 60), 1, MAX_CLOCK_SECONDS, "turn_seconds"),
+        "lobby_seconds": lobby_seconds,
+        "max_side_bet": None if max_side_bet is None else whole_number(max_side_bet, 0, MAX_AMOUNT, "max_side_bet"),
+        "private": private,
+        "reserved": _reserved(given["reserved"], least) if "reserved" in given else None,
+        "invited": list(given.get("invited", ())),
+        "wallet": given.get("wallet", DEFAULT_WALLET),
+        "deadline": at + 1000 * lobby_seconds,
+        "rules_version": RULES_VERSION,
+        "commitment": commitment_to(server_seed),
+        "server_seed": server_seed.hex(),
+    }
+    if private and "invite" in given:
+        data["invite"] = given["invite"]
+    return [Event(1, "game_created", at, actor, False, data)]
+
+
+def _player_range(rules: Variant, given: Body) -> tuple[int, int]:
+    least, most = given.get("min_players", rules.min_players), given.get("max_players", DEFAULT_MAX_PLAYERS)
+    for name, count in (("min_players", least), ("max_players", most)):
+        if type(count) is not int or not rules.min_players <= count <= rules.max_players:
+            raise invalid(f"{rules.name} is for {rules.min_players} to {rules.max_players} players.", name)
+    if least > most:
+        raise invalid(f"min_players cannot be more than max_players, which is {most}.", "min_players")
+    return least, most
+
+
+def _currency(currency: str) -> str:
+    if not re.fullmatch(r"[A-Z0-9]{3,8}", currency):
+        raise invalid("A currency has 3 to 8 capitals or digits.", "currency")
+    return currency
+
+
+def _reserved(players: list[str], least: int) -> list[str]:
+    if len(set(players)) != len(players):
+        raise invalid("Name each player once.", "reserved")
+    if not least <= len(players) <= MAX_PLAYERS:
+        raise invalid(f"Name {least} to {MAX_PLAYERS} players: with fewer the game could never start.", "reserved")
+    return list(players)
+
+
+def _options(rules: Variant, given: object, min_players: int) -> Json:
+    if not isinstance(given, dict):
+        raise invalid("Give an object of options by name.", "options")
+    names = [option.name for option in rules.options]
+    for name in given:
+        if name not in names:
+            games = [other.name for other in VARIANTS.values() if any(each.name == name for each in other.options)]
+            why = f"{name} goes with {', '.join(games)} only." if games else "No game has this option."
+            raise invalid(f"{why} The options of {rules.name} are: {', '.join(names)}.", "options", name)
+    options = {option.name: option.read(given.get(option.name, option.default)) for option in rules.options}
+    for option in rules.options:
+        if option.needs and options[option.name] and not options[option.needs]:
+            raise invalid(f"{option.name} needs {option.needs}. Set both or neither.", "options", option.name)
+    if (options["dealer"] or 0) >= min_players:
+        raise invalid(f"Name a seat that is sure to be taken: 0 to {min_players - 1}.", "options", "dealer")
+    return options
+
+
+def settings_of(table: Table) -> Json:
+    return {
+        "variant": table.variant,
+        "options": dict(table.options),
+        "ante": table.ante,
+        "currency": table.currency,
+        "min_players": table.min_players,
+        "max_players": table.max_players,
+        "turn_seconds": table.turn_seconds,
+        "lobby_seconds": table.lobby_seconds,
+        "max_side_bet": table.max_side_bet,
+        "private": table.private,
+        "reserved": list(table.reserved) or None,
+    }
+
+
+def rematch_settings(state: State) -> Json:
+    """The same table again. A private one keeps its invite, and lets this game's players in without it."""
+    settings = settings_of(state.table)
+    if state.table.private:
+        settings["invite"] = state.table.invite
+        settings["invited"] = [player for player in state.seats if player not in state.bots]
+    return settings
+
+
+def largest_stake(table: Table) -> int:
+    """The most that the table asks of a player at once: its ante, re-ante or buy-back."""
+    amounts = [table.options[option.name] for option in VARIANTS[table.variant].options if option.type == "amount"]
+    return max([table.ante, *amounts])

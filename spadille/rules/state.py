@@ -1,0 +1,170 @@
+"""A game as it stands after some event."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from spadille.rules.cards import Cards
+
+if TYPE_CHECKING:
+    from spadille.rules.variants.base import Variant
+
+Players = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The settings, fixed when the game is created."""
+
+    variant: str
+    options: Mapping[str, Any]
+    ante: int
+    currency: str
+    min_players: int
+    max_players: int
+    turn_seconds: int
+    lobby_seconds: int
+    max_side_bet: int | None
+    private: bool
+    reserved: Players
+    invited: Players
+    invite: str | None = field(repr=False)
+    creator: str
+    created_at: int
+    wallet: str  # which one holds the money: the rules only remember it
+
+
+class Debt(NamedTuple):
+    id: str
+    player: str
+    amount: int
+    reason: str
+    at: int
+
+
+class Bet(NamedTuple):
+    player: str
+    on: str
+    amount: int
+
+
+class ClosedPool(NamedTuple):
+    drawer: str
+    bets: tuple[Bet, ...]
+
+
+class SafeDraw(NamedTuple):
+    count: int  # type: ignore[assignment]  # Hides tuple.count, which nobody needs here.
+    player: str
+    at: int
+
+
+@dataclass(slots=True, repr=False)
+class State:
+    """Values are replaced and never changed in place, so a shallow copy is a full one and threads can share a state."""
+
+    id: str
+    table: Table
+    rules: Variant
+    commitment: str
+    server_seed: str
+    version: int = 0
+    updated_at: int = 0
+    status: str = "open"
+    phase: str = "lobby"
+
+    # Who is here
+    seats: Players = ()
+    client_seeds: tuple[str, ...] = ()
+    bots: frozenset[str] = frozenset()
+    still_in: Players = ()  # in seat order
+    out: Mapping[str, str] = field(default_factory=dict)  # player -> cause, earliest first
+    sittings: Mapping[str, int] = field(default_factory=dict)  # has those who left the lobby too
+    away: frozenset[str] = frozenset()
+    absences: Mapping[str, int] = field(default_factory=dict)
+    missed: frozenset[str] = frozenset()  # the table has moved for them since they last moved
+
+    # The cards
+    dealer: str | None = None
+    deck: Cards = ()
+    shuffles: int = 0
+    rolls: int = 0
+    last_draw: Mapping[str, Any] | None = None
+    longest_safe_draw: SafeDraw | None = None
+
+    # This turn or prompt
+    turn: int = 0
+    waiting_for: Players = ()
+    waiting_since: int = 0
+    deadline: int | None = None
+    deadline_set_at: int = 0
+    cut: bool = False
+    roll: int | None = None
+    answered: Players = ()
+    paid: Players = ()
+
+    # Money
+    pot: int = 0
+    in_pot: Mapping[str, int] = field(default_factory=dict)  # what a cancel would give back
+    staked: Mapping[str, int] = field(default_factory=dict)
+    won: Mapping[str, int] = field(default_factory=dict)
+    pool: int = 1
+    bets: tuple[Bet, ...] = ()
+    closed_pools: Mapping[int, ClosedPool] = field(default_factory=dict)
+    debts: Mapping[str, Debt] = field(default_factory=dict)
+
+    # The end
+    winners: Players = ()
+    rake: int = 0
+    cancel_reason: str | None = None
+    rematch: str | None = None
+
+    # Kept by some games only
+    jokers: Mapping[str, Cards] = field(default_factory=dict)  # longest held first
+    dared: Players = ()
+    final_turns_left: int | None = None
+    last_cards: Mapping[str, str] = field(default_factory=dict)
+    last_murder: Mapping[str, Any] | None = None
+    judges: Players = ()
+    votes: Mapping[str, str] = field(default_factory=dict)
+    open_set: Cards = ()
+    stashes: Mapping[str, Cards] = field(default_factory=dict)
+    holders: Mapping[str, str] = field(default_factory=dict)  # Ace -> who holds it
+    last_turns: Mapping[str, int] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        # A state can end up in a log line, and holds every secret.
+        return f"<State of {self.id} at version {self.version}: {self.phase}>"
+
+    @property
+    def over(self) -> bool:
+        return self.phase == "over"
+
+    @property
+    def settled(self) -> bool:
+        return self.phase == "over" and not self.debts and not self.closed_pools
+
+    def copy(self) -> State:
+        return State(*_values(self))
+
+    def round_from(self, player: str) -> Players:
+        """Those still in, starting on this player's left and ending with them if they are in."""
+        players = self.still_in
+        if player in self.out:
+            seat = self.seats.index(player)
+            start = sum(other not in self.out for other in self.seats[:seat])
+        else:
+            start = players.index(player) + 1
+        return players[start:] + players[:start]
+
+    def left_of(self, player: str) -> str:
+        return self.round_from(player)[0]
+
+    def playing_order(self) -> Players:
+        return self.round_from(self.dealer) if self.dealer else self.still_in
+
+
+_values = attrgetter(*(each.name for each in fields(State)))

@@ -1,0 +1,51 @@
+"""Ace of Death: the deck is dealt out, and everyone turns a card at the same moment."""
+
+from collections.abc import Mapping
+
+from spadille.rules.cards import ACE
+from spadille.rules.effects import COMMON_EFFECTS, Effect, answered
+from spadille.rules.model import Body
+from spadille.rules.moves import DRAW_ONE
+from spadille.rules.options import COMMON_OPTIONS, Option
+from spadille.rules.play import Play
+from spadille.rules.side_bets import SIDE_BET
+from spadille.rules.state import Players, State
+from spadille.rules.variants.base import Variant
+
+
+class AceOfDeath(Variant):
+    id = "ace_of_death"
+    name = "Ace of Death"
+    summary = "The deck is dealt out and all turn a card together, until someone turns the Ace of Spades and is out."
+    inventor = "Patrick Nance"
+    max_players = 52
+    options = (
+        *COMMON_OPTIONS,
+        Option("tournament", "boolean", True, "Play until one is left. If false, the first loser ends the game."),
+    )
+    moves = (DRAW_ONE, SIDE_BET)
+    effects: Mapping[str, Effect] = {**COMMON_EFFECTS, "player_ready": answered}
+
+    def first_to_play(self, state: State) -> Players:
+        # Dealing round the table and turning together is the same as taking one card each off the top.
+        return state.playing_order()[: len(state.deck)]
+
+    def draw(self, play: Play, player: str, body: Body) -> None:
+        state = play.state
+        play.act("player_ready", {"player": player})
+        if state.waiting_for:
+            return
+        turned = {play.turn_card(holder): holder for holder in self.first_to_play(state)}
+        if ACE not in turned:
+            play.wait_for(self.first_to_play(state))
+            return
+        loser = turned[ACE]
+        play.close_bets(loser)
+        play.eliminate(loser, "ace")
+        if state.table.options["tournament"]:
+            self.after_going_out(play, loser)
+        else:
+            play.finish(state.still_in)
+
+    def coming_order(self, state: State) -> Players:
+        return state.playing_order()
