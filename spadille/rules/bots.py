@@ -1,11 +1,16 @@
 """Bots choose from the actions that a view would offer them, so they know nothing that a player does not."""
 
+import re
 from random import Random
 
 from spadille.rules.model import Json
 
 _NAMES = ("Deuce", "Trey", "Cater", "Cinque", "Sice", "Knave", "Basto", "Manille")
 _BOLD_DRAW = 12
+
+
+def is_bot_id(player: str) -> bool:
+    return re.fullmatch(r"bot-[1-9][0-9]{0,2}", player) is not None
 
 
 def bot_name(bot: str) -> str:
