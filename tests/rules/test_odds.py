@@ -176,3 +176,12 @@ def test_exactly_194_of_the_2652_places_of_the_two_black_aces_give_a_cop():
         cops += bool(first_ace(game).last_murder["cop"])
         game.events.clear()
     assert cops == 194
+
+
+@pytest.mark.parametrize("in_set", ["AD", "AD AH", "AD AH AC"])
+def test_yonacs_chances_add_up_to_one_at_every_size_of_deck(in_set):
+    game = playing("yonac", jokers=8)
+    game.draws("a", in_set)
+    for left in range(len(game.state.deck), 8, -1):
+        game.stack("X1 X2 X3 X4 X5 X6 X7 X8 AS", left=left)
+        assert sum(next_ace(game).values()) == 1

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from math import factorial
 
 from spadille.rules.cards import ACE, CLUB, DIAMOND, HEART, Cards, is_ace, is_joker
 from spadille.rules.effects import COMMON_EFFECTS, Effect, cards_drawn, without
@@ -152,14 +153,17 @@ def _spending(card: str) -> Effect:
 def _ace_by_turn(plain: int, jokers: int, diamond: bool, aces_in_set: int) -> tuple[Fraction, ...]:
     """Follows single draws through each deck that they can leave. `plain` cards do nothing to the deck."""
     chances = []
-    decks = {(plain, jokers, diamond): Fraction(1)}
+    # Whole numbers are far faster than fractions. No run of draws meets one size of deck more than three times,
+    # so every division below is exact.
+    certain = factorial(plain + jokers + aces_in_set + 2) ** 3
+    decks = {(plain, jokers, diamond): certain}
     while decks:
         # A draw is (plain, Jokers, is the Diamond in the deck, Aces in the set). The Diamond adds one to the turn.
         draws = [(*deck, aces_in_set, chance) for deck, chance in decks.items()]
-        decks, hit, aces_in_set = defaultdict(Fraction), Fraction(0), 0
+        decks, hit, aces_in_set = defaultdict(int), 0, 0
         while draws:
             plain, jokers, diamond, aces, chance = draws.pop()
-            each = chance / (plain + jokers + diamond + 1)
+            each = chance // (plain + jokers + diamond + 1)
             hit += each
             if diamond:
                 draws.append((plain, jokers, False, 1, each))
@@ -167,7 +171,7 @@ def _ace_by_turn(plain: int, jokers: int, diamond: bool, aces_in_set: int) -> tu
                 decks[plain - 1, jokers, diamond] += each * plain
             if jokers:  # A Joker sends the set's Aces back, and one of those is the Diamond.
                 decks[plain + max(aces - 1, 0), jokers - 1, diamond or aces > 0] += each * jokers
-        chances.append(hit)
+        chances.append(Fraction(hit, certain))
     return tuple(chances)
 
 
