@@ -8,7 +8,9 @@ import pytest
 from spadille import rules
 from spadille.rules import ADMIN, PLATFORM, Refusal, Viewer
 from tests.rules.random_games import everyone, sample_games, states_of
-from tests.rules.table import Game, as_viewer, playing
+from tests.rules.table import GAME_VECTORS, Game, as_viewer, play_vector, playing
+
+MURDERS = [play_vector(vector)[0] for vector in GAME_VECTORS if vector["variant"] == "murder"]
 
 
 def with_other_secrets(state, player):
@@ -25,7 +27,8 @@ def with_other_secrets(state, player):
 
 
 def test_no_view_of_a_live_game_depends_on_a_secret():
-    for game in sample_games()[::2]:
+    assert any(game.state.votes for game in MURDERS)
+    for game in sample_games()[::5] + MURDERS:
         for state in states_of(game):
             for viewer in map(as_viewer, everyone(game)) if not state.over else ():
                 assert rules.view(with_other_secrets(state, viewer.player), viewer, {}) == rules.view(state, viewer, {})
@@ -53,7 +56,7 @@ def hidden_from(actor, event, game, live):
 
 
 def test_each_viewer_gets_every_field_of_an_event_but_the_secrets_and_one_audience_gets_one_form():
-    for game in sample_games():
+    for game in sample_games() + MURDERS:
         last_live = [state for state in states_of(game) if not state.over][-1]
         for state in (last_live, game.state):
             for event in game.events[: state.version]:
