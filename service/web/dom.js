@@ -1,0 +1,60 @@
+// Builds elements. Strings always become text nodes, so a player's name can never become markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  return put(element, children);
+}
+
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Replaces an element's children. Lists are flattened; false, null and undefined are left out. */
+export function put(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return element;
+}
+
+const drawn = new WeakMap();
+
+/** Rebuilds an element only when `key` changes, so focus, typing and animations survive a redraw. */
+export function refresh(element, key, build) {
+  const signature = JSON.stringify(key);
+  if (drawn.get(element) === signature) return false;
+  drawn.set(element, signature);
+  put(element, build());
+  return true;
+}
+
+export const button = (label, onclick, kind = "") => html("button", { type: "button", class: kind, onclick }, label);
+
+export const field = (label, input, hint) =>
+  html("label", { class: "field" }, html("span", {}, label), input, hint && html("small", {}, hint));
+
+export const select = (attributes, choices) =>
+  html(
+    "select",
+    attributes,
+    choices.map(([value, label]) => html("option", { value }, label)),
+  );
+
+/** A form that hands its fields to `send`, and takes no second submission until that has finished. */
+export function form(attributes, send, ...children) {
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (element.ariaBusy === "true") return;
+    element.ariaBusy = "true";
+    try {
+      await send(Object.fromEntries(new FormData(element)));
+    } finally {
+      element.ariaBusy = "false";
+    }
+  };
+  const element = html("form", { ...attributes, onsubmit }, children);
+  return element;
+}

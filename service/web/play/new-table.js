@@ -1,0 +1,133 @@
+// The form for a new table. Each game's options come from GET /v1/variants, so a new option needs no change here.
+
+import { field, form, html, put, select } from "../dom.js";
+import { drawCard } from "../table/cards.js";
+import { gameOf } from "../table/games.js";
+import { toMinor, toTyped } from "../table/money.js";
+import { choiceLabel, optionLabel } from "./about.js";
+import { sitDown } from "./seat.js";
+
+const number = (name, attributes) => html("input", { type: "number", name, required: true, ...attributes });
+const amount = (name, value) => number(name, { min: 0, value, "data-amount": true });
+
+// For each type of option: its input, and how to read what was typed.
+const TYPES = {
+  integer: { input: (o) => number(o.name, { min: o.min, max: o.max, value: o.default }), read: Number },
+  amount: { input: (o) => amount(o.name, o.default), read: toMinor },
+  boolean: { input: (o) => html("input", { type: "checkbox", name: o.name, checked: o.default }), read: Boolean },
+  choice: {
+    input: (o) =>
+      select(
+        { name: o.name },
+        o.choices.map((choice) => [choice, choiceLabel(choice)]),
+      ),
+    read: String,
+  },
+  by_players: {
+    input: (o) => html("input", { name: o.name, placeholder: "3:8, 5:6", pattern: String.raw`\s*(\d+:\d+[,\s]*)*` }),
+    read: (typed) =>
+      Object.fromEntries([...typed.matchAll(/(\d+):(\d+)/g)].map(([, key, value]) => [key, Number(value)])),
+    hint: "Players:cards, from that many players up.",
+  },
+};
+const optionsOf = (variant) => variant.options.filter((option) => !option.platform_only && option.type in TYPES);
+
+function tile(variant, index) {
+  const game = gameOf({ variant: variant.id });
+  const radio = html("input", {
+    type: "radio",
+    name: "variant",
+    value: variant.id,
+    checked: index === 0,
+    "aria-label": variant.name,
+  });
+  return html(
+    "label",
+    { class: "game" },
+    radio,
+    drawCard(game.emblem),
+    html("span", {}, html("b", {}, variant.name), html("small", {}, game.tagline)),
+  );
+}
+
+function request(fields, variant) {
+  const currency = fields.currency ?? "CHIP";
+  const options = optionsOf(variant).map(({ name, type }) => [name, TYPES[type].read(fields[name], currency)]);
+  return {
+    variant: variant.id,
+    options: Object.fromEntries(options),
+    currency,
+    ante: toMinor(fields.ante, currency),
+    max_players: Number(fields.max_players),
+    turn_seconds: Number(fields.turn_seconds),
+    private: Boolean(fields.private),
+    ...(fields.max_side_bet && { max_side_bet: toMinor(fields.max_side_bet, currency) }),
+  };
+}
+
+export function newTableForm(api, variants, player) {
+  const how = html("p", { class: "how" });
+  const houseRules = html("div", { class: "fields rules" });
+  const seats = number("max_players", { value: 6 });
+  const chosen = () => variants.find((variant) => variant.id === element.elements.variant.value);
+
+  async function open(fields) {
+    const view = await api.post("/v1/games", request(fields, chosen()));
+    // If the ante is refused, the host still goes to the table, to sit down later or to close it.
+    await sitDown(api, view).finally(() => location.assign(`#game=${view.id}`));
+  }
+
+  function fitAmounts() {
+    const step = toTyped(1, element.elements.currency?.value ?? "CHIP");
+    for (const input of element.querySelectorAll("[data-amount]")) input.step = step;
+  }
+
+  function showGame() {
+    const variant = chosen();
+    put(how, variant.summary);
+    Object.assign(seats, { min: variant.min_players, max: variant.max_players });
+    const sideBets = Object.assign(amount("max_side_bet"), { required: false, placeholder: "No limit" });
+    put(
+      houseRules,
+      optionsOf(variant).map((o) =>
+        field(optionLabel(o.name), TYPES[o.type].input(o), TYPES[o.type].hint ?? o.description),
+      ),
+      variant.moves.includes("side-bets") &&
+        field("Side bet limit", sideBets, "For each player in one pool. 0 turns bets off."),
+    );
+    fitAmounts();
+  }
+
+  const element = form(
+    { class: "panel new-table" },
+    open,
+    html("h1", {}, "Open a table"),
+    html("fieldset", { class: "games", "aria-label": "Game", onchange: showGame }, variants.map(tile)),
+    how,
+    html(
+      "div",
+      { class: "fields" },
+      field("Ante", amount("ante", 100)),
+      !player.guest &&
+        field(
+          "Currency",
+          html("input", {
+            name: "currency",
+            value: "CHIP",
+            required: true,
+            pattern: "[A-Z0-9]{3,8}",
+            oninput: fitAmounts,
+          }),
+        ),
+      field("Seats", seats),
+      field("Seconds a turn", number("turn_seconds", { min: 1, max: 604_800, value: 60 })),
+      field("Private", html("input", { type: "checkbox", name: "private" }), "By invite link only"),
+    ),
+    html("details", {}, html("summary", {}, "House rules"), houseRules),
+    html("button", { class: "primary" }, "Open and sit down"),
+  );
+  // A refused field inside the closed house rules could not be shown.
+  element.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
+  showGame();
+  return element;
+}

@@ -1,0 +1,49 @@
+// The front door: a visitor picks a name and becomes a guest.
+
+import { becomeGuest } from "../client/session.js";
+import { field, form, html, put } from "../dom.js";
+import { drawCard } from "../table/cards.js";
+
+export function welcomePage(api, { invited, onReady }) {
+  async function enter({ name }) {
+    try {
+      await becomeGuest(api, name.trim());
+    } catch (problem) {
+      if (problem.status !== 403) throw problem;
+      put(door, html("p", { role: "alert" }, "This server takes no guests. Open it from the site where you play."));
+      return;
+    }
+    await onReady();
+  }
+
+  const name = html("input", {
+    name: "name",
+    required: true,
+    maxlength: 64,
+    autocomplete: "nickname",
+    "data-first": true,
+  });
+  const door = form(
+    { class: "door" },
+    enter,
+    field("Your name", name),
+    html("button", { class: "primary" }, invited ? "Go to the table" : "Come in"),
+    html("small", {}, "Guests get 10,000 chips of play money."),
+  );
+  return html(
+    "div",
+    { class: "welcome" },
+    html(
+      "div",
+      { class: "hand", "aria-hidden": "true" },
+      [null, "QH", "7C", "KD", "AS"].map((card) => html("div", {}, drawCard(card))),
+    ),
+    html("h1", {}, "Fifty-two cards.", html("br"), html("em", {}, "One of them matters.")),
+    html(
+      "p",
+      { class: "dim" },
+      invited ? "A table is waiting for you." : "Seven games of nerve about the Ace of Spades.",
+    ),
+    door,
+  );
+}

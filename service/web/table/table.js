@@ -1,0 +1,107 @@
+// Draws a table from a view and a scene. It sends nothing, so the admin console uses it too.
+
+import { html, put, refresh } from "../dom.js";
+import { drawCard, suitMark, turnOver } from "./cards.js";
+import { gameOf } from "./games.js";
+import { money } from "./money.js";
+import { drawChips, drawDeck, drawDie } from "./pieces.js";
+import { drawSeats, isCrowded } from "./seats.js";
+
+const MOST_IN_A_FAN = 18;
+const MOST_LABELS = 8;
+const TENSE_AT_CARDS = 12;
+
+const figure = (value, label) => html("span", { class: "figure" }, html("b", {}, value), html("small", {}, label));
+
+function fans(slots) {
+  if (!slots.length) return html("div", { class: "empty-spot" }, suitMark("S"));
+  const count = Math.ceil(slots.length / MOST_IN_A_FAN);
+  const size = Math.ceil(slots.length / count);
+  const slot = ({ card }) => html("div", { class: card ? "slot" : "slot dealt" }, drawCard(card), html("small"));
+  return Array.from({ length: count }, (_, i) =>
+    html("div", { class: "fan" }, slots.slice(i * size, (i + 1) * size).map(slot)),
+  );
+}
+
+function drawSpread(spread, { slots, laidAt }, fateful) {
+  const shown = [...spread.querySelectorAll(".card")].map((card) => card.dataset.card);
+  // Cards turn over in place. Only a console that steps backwards needs one turned face down again.
+  if (shown.some((card, i) => card && card !== slots[i]?.card)) refresh(spread, null, () => []);
+  refresh(spread, [laidAt, slots.length], () => fans(slots));
+  spread.querySelectorAll(".slot").forEach((element, i) => {
+    const { card, spared, next, label } = slots[i];
+    if (card) turnOver(element.firstChild, card);
+    element.classList.toggle("spared", Boolean(spared));
+    element.classList.toggle("next", Boolean(next));
+    element.classList.toggle("marked", fateful.cards.includes(card));
+    element.lastChild.textContent = (slots.length <= MOST_LABELS && label) || "";
+  });
+}
+
+function odds(view, fateful, found) {
+  if (view.status === "open") return figure(`${view.players.length} of ${view.max_players}`, "seats taken");
+  const stillIn = view.players.filter((player) => player.status === "in").length;
+  if (view.phase === "over") return figure(view.turn.number, view.turn.number === 1 ? "turn" : "turns");
+  if (found || view.phase !== "turn" || !view.cards_left) return figure(stillIn, "still in");
+  return figure(`1 in ${Math.round(view.cards_left / fateful.cards.length)}`, `chance of ${fateful.name}`);
+}
+
+function caption(view, { lines }) {
+  const wanted = view.min_players - view.players.length;
+  const lobby = ["Waiting for players", wanted > 0 ? `${wanted} more needed to start` : "Ready when the host is"];
+  const [headline, detail] = view.status === "open" ? lobby : lines;
+  return [html("h2", {}, headline), html("p", {}, detail)];
+}
+
+export function createTable() {
+  const part = (kind) => html("div", { class: kind });
+  const [deck, left, chance, pot, die, spread, words] = [
+    "deck",
+    "left",
+    "chance",
+    "pile pot",
+    "die-spot",
+    "spread",
+    "caption",
+  ].map(part);
+  const gauge = html("div", { class: "gauge" }, html("i"));
+  const seats = html("ol", { class: "seats", "aria-label": "Seats" });
+  const piles = html(
+    "div",
+    { class: "piles" },
+    html("div", { class: "pile" }, deck, left),
+    html("div", { class: "odds" }, chance, gauge),
+    pot,
+  );
+  const middle = html("div", { class: "middle" }, piles, html("div", { class: "drawn" }, die, spread), words);
+  const table = html("div", { class: "table" }, part("felt"), seats, middle);
+  deck.ariaHidden = "true";
+
+  function draw(view, scene) {
+    const fateful = gameOf(view).fateful(view);
+    const found = !scene.stale && scene.slots.some((slot) => fateful.cards.includes(slot.card));
+    const cardsLeft = view.status === "open" ? 52 : view.cards_left;
+    const gone = view.status === "playing" ? Math.max(0, 1 - cardsLeft / 52) : 0;
+
+    table.dataset.mood = view.status === "finished" ? "won" : found && !fateful.wins ? "ace" : "";
+    table.classList.toggle("crowded", isCrowded(view));
+    table.classList.toggle("tense", view.status === "playing" && cardsLeft <= TENSE_AT_CARDS);
+    table.style.setProperty("--tension", (0.85 * gone).toFixed(2));
+    gauge.style.setProperty("--gone", gone.toFixed(2));
+    deck.className = `deck ${scene.motion ?? ""}`;
+
+    drawSeats(seats, view);
+    drawSpread(spread, scene, fateful);
+    refresh(deck, Math.ceil(cardsLeft / 7), () => drawDeck(cardsLeft));
+    refresh(left, [cardsLeft, view.status], () => view.status !== "open" && figure(cardsLeft, "left"));
+    put(chance, odds(view, fateful, found));
+    refresh(pot, view.pot, () => [
+      drawChips(view.pot, view.ante),
+      figure(view.ante ? money(view.pot, view.currency) : "For fun", "pot"),
+    ]);
+    refresh(die, scene.die, () => scene.die && drawDie(scene.die.value));
+    refresh(words, [scene.lines, view.status, view.players.length], () => caption(view, scene));
+  }
+
+  return { element: html("div", { class: "table-frame" }, table), draw };
+}
