@@ -1,0 +1,52 @@
+"""Money that enters or leaves the ledger outside any game."""
+
+from spadille.accounts.ledger import Ledger, TransactionMismatch
+from spadille.accounts.movements import Movement
+from spadille.ids import digest
+from spadille.rules import Refusal
+from spadille.storage.store import Store
+from spadille.times import now_ms
+
+
+class Cashier:
+    def __init__(self, store: Store, ledger: Ledger) -> None:
+        self._store = store
+        self._ledger = ledger
+
+    def move(self, kind: str, player: str, amount: int, currency: str, key: str) -> Movement:
+        """A deposit, withdrawal, grant or forfeit. The key becomes the transaction id, so it is kept for ever."""
+        entry = Movement(now_ms(), f"{kind}:{digest(player, key, length=32)}", kind, kind, amount, currency, player)
+        try:
+            if self._ledger.find(player, entry.transaction_id):
+                return self._ledger.post(entry)
+            return self._post_with_journal(entry)
+        except TransactionMismatch:
+            raise Refusal(
+                "idempotency_key_reused", f"That key was used for a different {kind}. Send a new key."
+            ) from None
+
+    def stands(self, row: Movement) -> bool:
+        """Whether a cashier's row in the journal really happened."""
+        return row.player is not None and self._ledger.find(row.player, row.transaction_id) == row
+
+    def journal_key(self, player: str) -> str:
+        return self._store.keys.in_partition(self._store.keys.partition_for(player), "journal")
+
+    def _post_with_journal(self, entry: Movement) -> Movement:
+        # The journal and the wallet have different tags, so no script can write both. The row goes first:
+        # a crash then leaves a row that does not stand, never a movement that nobody can list.
+        assert entry.player
+        self._store.call("ZADD", self.journal_key(entry.player), 0, entry.encode())
+        try:
+            standing = self._ledger.post(entry)
+        except (Refusal, TransactionMismatch):
+            self._drop_row(entry)
+            raise
+        if standing != entry:
+            self._drop_row(entry)
+        return standing
+
+    def _drop_row(self, entry: Movement) -> None:
+        assert entry.player
+        if not self.stands(entry):
+            self._store.call("ZREM", self.journal_key(entry.player), entry.encode())

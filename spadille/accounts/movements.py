@@ -1,0 +1,61 @@
+"""A movement of money: the entry of a wallet, and the row of the journal that lists them all by time."""
+
+from typing import Any, NamedTuple
+
+import orjson
+
+from spadille.accounts.wallet import Transfer
+from spadille.rules import rfc3339
+
+# type: (from, to)
+SIDES = {
+    "deposit": ("platform", "player"),
+    "withdrawal": ("player", "platform"),
+    "grant": ("house", "player"),
+    "forfeit": ("player", "house"),
+    "debit": ("player", "game"),
+    "credit": ("game", "player"),
+    "rollback": ("game", "player"),
+    "rake": ("game", "house"),
+}
+
+
+class Movement(NamedTuple):
+    """Stored as a JSON array in this order. The amount is positive; the type gives the direction."""
+
+    at: int
+    transaction_id: str
+    type: str
+    reason: str
+    amount: int
+    currency: str
+    player: str | None
+    game_id: str | None = None
+
+    @classmethod
+    def of(cls, kind: str, transfer: Transfer, at: int) -> "Movement":
+        own_id = transfer.rollback_id if kind == "rollback" else transfer.transaction_id
+        return cls(
+            at, own_id, kind, transfer.reason, transfer.amount, transfer.currency, transfer.player, transfer.game_id
+        )
+
+    @classmethod
+    def decode(cls, stored: str) -> "Movement":
+        return cls(*orjson.loads(stored))
+
+    def encode(self) -> str:
+        """Sorts by time, as the array starts with thirteen digits."""
+        return orjson.dumps(tuple(self)).decode()
+
+    @property
+    def change(self) -> int:
+        """What it does to the player's balance."""
+        return -self.amount if SIDES[self.type][0] == "player" else self.amount
+
+    def repeats(self, other: "Movement") -> bool:
+        return self[1:] == other[1:]
+
+    def shown(self) -> dict[str, Any]:
+        names = {"player": f"player:{self.player}", "game": f"game:{self.game_id}"}
+        source, destination = (names.get(side, side) for side in SIDES[self.type])
+        return self._asdict() | {"at": rfc3339(self.at), "from": source, "to": destination}

@@ -1,0 +1,150 @@
+"""Who the players are. Names and external ids live here and never in a log, so that they can be erased."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from spadille.ids import is_guest_id, is_player_id, new_player_id, random_id
+from spadille.rules import Refusal
+from spadille.storage.store import Script, Store
+
+CLOSING_MS = 30_000
+
+
+class Player(NamedTuple):
+    id: str
+    name: str | None
+    external_id: str | None
+    suspended: bool
+    erased: bool
+
+    @property
+    def guest(self) -> bool:
+        return is_guest_id(self.id)
+
+
+_UPDATE = Script("""
+    if redis.call('HGET', KEYS[1], 'erased') then return 0 end
+    redis.call('HSET', KEYS[1], unpack(ARGV, 3))
+    redis.call('PUBLISH', ARGV[1], ARGV[2])
+    return 1
+""")
+_ERASE = Script("""
+    local profile, balances, closing = unpack(KEYS)
+    if redis.call('GET', closing) ~= ARGV[1] then return 0 end
+    for _, amount in ipairs(redis.call('HVALS', balances)) do
+      if amount ~= '0' then return 0 end
+    end
+    redis.call('HSET', profile, 'erased', '1')
+    redis.call('HDEL', profile, 'name')
+    redis.call('PUBLISH', ARGV[2], ARGV[3])
+    return 1
+""")
+_RESERVE_ID = Script("redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) return redis.call('HGET', KEYS[1], ARGV[1])")
+_RELEASE_ID = Script("if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HDEL', KEYS[1], ARGV[1]) end")
+
+
+class Players:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._keys = store.keys
+
+    def register(self, external_id: str, name: str) -> tuple[Player, bool]:
+        """The platform's player under this name, and whether they are new."""
+        offered = new_player_id(guest=False)
+        player_id = self._store.run(_RESERVE_ID, [self._external_ids(external_id)], [external_id, offered])
+        known = self.get(player_id)
+        if known and known.erased:
+            self._forget_external_id(player_id)
+            return self.register(external_id, name)
+        if known and known.name == name:
+            return known, False
+        self._enrol(player_id)
+        return self.update(player_id, name=name, external_id=external_id), known is None
+
+    def add_guest(self, player_id: str, name: str) -> Player:
+        self._enrol(player_id)
+        return self.update(player_id, name=name)
+
+    def update(self, player_id: str, **changes: str | bool) -> Player:
+        pairs = [word for name, value in changes.items() for word in (name, _stored(value))]
+        profile = self._keys.of_player(player_id, "profile")
+        if pairs and not self._store.run(_UPDATE, [profile], [self._keys.notices, f"player {player_id}", *pairs]):
+            raise Refusal("player_erased", "This player was erased. Register them again to start afresh.")
+        player = self.get(player_id)
+        assert player
+        return player
+
+    def get(self, player_id: str) -> Player | None:
+        if not is_player_id(player_id):
+            return None
+        return _player(player_id, self._store.call("HGETALL", self._keys.of_player(player_id, "profile")))
+
+    def many(self, player_ids: Sequence[str]) -> dict[str, Player | None]:
+        stored = self._store.batch(("HGETALL", self._keys.of_player(each, "profile")) for each in player_ids)
+        return {each: _player(each, fields) for each, fields in zip(player_ids, stored, strict=True)}
+
+    def by_external_id(self, external_id: str) -> Player | None:
+        player = self.get(self._store.call("HGET", self._external_ids(external_id), external_id) or "")
+        return None if player is None or player.erased else player
+
+    def require_may_stake(self, player_id: str) -> None:
+        (suspended, erased, name), closing = self._store.batch(
+            [
+                ("HMGET", self._keys.of_player(player_id, "profile"), "suspended", "erased", "name"),
+                ("EXISTS", self._keys.of_player(player_id, "closing")),
+            ]
+        )
+        if suspended == "1" or erased or closing or name is None:
+            raise suspension()
+
+    @contextmanager
+    def closing(self, player_id: str) -> Iterator[str]:
+        """Block new stakes. Gives the token that `erase` needs, which a slow or overtaken caller loses."""
+        key, token = self._keys.of_player(player_id, "closing"), random_id()
+        self._store.call("SET", key, token, "PX", CLOSING_MS)
+        try:
+            yield token
+        finally:
+            self._store.release(key, token)
+
+    def erase(self, player_id: str, closing_token: str) -> bool:
+        """False if the wallet is not empty, or the block on stakes has lapsed."""
+        keys = [self._keys.of_player(player_id, name) for name in ("profile", "balances", "closing")]
+        if not self._store.run(_ERASE, keys, [closing_token, self._keys.notices, f"erased {player_id}"]):
+            return False
+        self._forget_external_id(player_id)
+        return True
+
+    def register_key(self, player_id: str) -> str:
+        """The set, one for each partition, through which admins' tools find every wallet."""
+        return self._keys.in_partition(self._keys.partition_for(player_id), "players")
+
+    def _enrol(self, player_id: str) -> None:
+        self._store.call("SADD", self.register_key(player_id), player_id)
+
+    def _forget_external_id(self, player_id: str) -> None:
+        # The profile's copy goes last: after a crash it leads the next attempt to the index.
+        profile = self._keys.of_player(player_id, "profile")
+        if external_id := self._store.call("HGET", profile, "external_id"):
+            self._store.run(_RELEASE_ID, [self._external_ids(external_id)], [external_id, player_id])
+            self._store.call("HDEL", profile, "external_id")
+
+    def _external_ids(self, external_id: str) -> str:
+        return self._keys.in_partition(self._keys.partition_for(external_id), "external_ids")
+
+
+def suspension() -> Refusal:
+    return Refusal("player_suspended", "This player may not place new stakes. Ask the platform why.")
+
+
+def _stored(value: str | bool) -> str:
+    return value if isinstance(value, str) else str(int(value))
+
+
+def _player(player_id: str, fields: dict[str, str]) -> Player | None:
+    if not fields:
+        return None
+    erased = "erased" in fields
+    external_id = None if erased else fields.get("external_id")
+    return Player(player_id, fields.get("name"), external_id, fields.get("suspended") == "1", erased)

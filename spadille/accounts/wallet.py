@@ -1,0 +1,37 @@
+"""What a game needs from whoever keeps the players' money."""
+
+from typing import NamedTuple, Protocol
+
+LEDGER = "ledger"
+PLATFORM_WALLET = "platform"
+
+
+class Transfer(NamedTuple):
+    """Money on its way between a player and a game."""
+
+    transaction_id: str
+    player: str
+    game_id: str
+    reason: str
+    amount: int
+    currency: str
+
+    @property
+    def rollback_id(self) -> str:
+        return f"{self.transaction_id}:rollback"
+
+
+class WalletUnavailable(Exception):
+    """The wallet may or may not have acted."""
+
+
+class Wallet(Protocol):
+    """Each call is idempotent by transaction id. Any error but a Refusal leaves the outcome unknown."""
+
+    def debit(self, transfer: Transfer) -> None:
+        """Raises a Refusal only when nothing was taken."""
+
+    def credit(self, transfer: Transfer) -> None: ...
+
+    def rollback(self, debit: Transfer) -> None:
+        """Undo the debit, or see to it that it is refused if it arrives later."""

@@ -1,0 +1,149 @@
+"""The SPADILLE_* environment variables, read and checked once at start-up."""
+
+import base64
+import ipaddress
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+PREFIX = "SPADILLE_"
+CURRENCY_PATTERN = "^[A-Z0-9]{3,8}$"
+
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+class SetupError(Exception):
+    """The service cannot start as it is set up. The message says what to change."""
+
+
+@dataclass(frozen=True, repr=False)
+class Settings:
+    redis_url: str = ""
+    queue_url: str = ""
+    key_prefix: str = "spadille"
+    platform_keys: tuple[str, ...] = ()
+    admin_keys: tuple[str, ...] = ()
+    secret: tuple[str, ...] = ()
+    guests: bool = False
+    player_stakes: Mapping[str, int] = field(default_factory=dict)
+    rake_bps: int = 0
+    cors_origins: tuple[str, ...] = ("*",)
+    rate_limit: int = 100
+    proxies: int = 0
+    api_processes: int = 1
+    wallet_url: str = ""
+    wallet_secret: tuple[str, ...] = ()
+    webhook_allow: tuple[Network, ...] = ()
+
+    def require(self, *names: str) -> None:
+        missing = [PREFIX + name.upper() for name in names if not getattr(self, name)]
+        if missing:
+            raise SetupError(f"Set {', '.join(missing)}: there is no built-in value.")
+
+
+def read_settings(environment: Mapping[str, str]) -> Settings:
+    values = {}
+    for name, read in _READERS.items():
+        variable = PREFIX + name.upper()
+        if text := environment.get(variable, "").strip():
+            try:
+                values[name] = read(text)
+            except ValueError as error:
+                raise SetupError(f"{variable}: {error}.") from None
+    settings = Settings(**values)
+    if set(settings.platform_keys) & set(settings.admin_keys):
+        raise SetupError(f"One key is in both {PREFIX}PLATFORM_KEYS and {PREFIX}ADMIN_KEYS: give each role its own.")
+    if settings.wallet_url:
+        settings.require("wallet_secret")
+    return settings
+
+
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in text.split(",") if item.strip())
+
+
+def _keys(text: str) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"[!-~]+", key) for key in _items(text)):
+        raise ValueError("a key must be printable ASCII with no spaces, to fit in a header")
+    return _items(text)
+
+
+def _number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,16}", text) or not least <= int(text) <= most:
+            raise ValueError(f"{text!r} is not a whole number from {least} to {most}")
+        return int(text)
+
+    return read
+
+
+def _switch(text: str) -> bool:
+    if text.lower() in ("1", "true", "yes", "on"):
+        return True
+    if text.lower() in ("0", "false", "no", "off"):
+        return False
+    raise ValueError(f"{text!r} is neither on nor off")
+
+
+def _key_prefix(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_.:-]{1,64}", text):
+        raise ValueError("use up to 64 letters, digits and the marks _ . : -")
+    return text
+
+
+def _stakes(text: str) -> dict[str, int]:
+    limits = {}
+    for item in _items(text):
+        currency, colon, most = (part.strip() for part in item.partition(":"))
+        if not colon or not re.fullmatch(CURRENCY_PATTERN, currency):
+            raise ValueError(f"{item!r} is not a currency and its largest stake, such as USD:500")
+        limits[currency] = _number(0, 10**12)(most)
+    return limits
+
+
+def _origins(text: str) -> tuple[str, ...]:
+    origins = tuple(origin.rstrip("/").lower() for origin in _items(text))
+    for origin in origins:
+        if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/*\s]+", origin):
+            raise ValueError(f"{origin!r} is neither * nor an origin such as https://play.example.com")
+    return origins
+
+
+def _http_url(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise ValueError("give an http:// or https:// address with no query")
+    return text.rstrip("/")
+
+
+def _signing_secrets(text: str) -> tuple[str, ...]:
+    for secret in _items(text):
+        try:
+            sound = secret.startswith("whsec_") and base64.b64decode(secret.removeprefix("whsec_"), validate=True)
+        except ValueError:
+            sound = False
+        if not sound:
+            raise ValueError("a secret is whsec_ followed by random bytes in base64")
+    return _items(text)
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "redis_url": str,
+    "queue_url": str,
+    "key_prefix": _key_prefix,
+    "platform_keys": _keys,
+    "admin_keys": _keys,
+    "secret": _items,
+    "guests": _switch,
+    "player_stakes": _stakes,
+    "rake_bps": _number(0, 1000),
+    "cors_origins": _origins,
+    "rate_limit": _number(0, 1_000_000),
+    "proxies": _number(0, 8),
+    "api_processes": _number(1, 64),
+    "wallet_url": _http_url,
+    "wallet_secret": _signing_secrets,
+    "webhook_allow": lambda text: tuple(ipaddress.ip_network(item, strict=False) for item in _items(text)),
+}

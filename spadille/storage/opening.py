@@ -1,0 +1,66 @@
+"""Open a store: make it if it is new, and refuse a Redis that cannot be trusted with money."""
+
+import logging
+import time
+
+from redis.exceptions import BusyLoadingError
+
+from spadille.settings import Settings, SetupError
+from spadille.storage.connections import STORE_ERRORS, connect
+from spadille.storage.keys import Keys
+from spadille.storage.store import Script, Store
+
+FORMAT_VERSION = 1
+PARTITIONS = 64
+LOADING_SECONDS = 600
+
+logger = logging.getLogger(__name__)
+
+_FORMAT = Script(
+    """
+    redis.call('HSETNX', KEYS[1], 'version', ARGV[1])
+    redis.call('HSETNX', KEYS[1], 'partitions', ARGV[2])
+    return redis.call('HMGET', KEYS[1], 'version', 'partitions')
+    """,
+    "allow-oom",
+)
+
+
+def open_store(settings: Settings) -> Store:
+    """Raises one of STORE_ERRORS while Redis is away."""
+    settings.require("redis_url")
+    redis = connect(settings.redis_url)
+    new = Store(redis, Keys(settings.key_prefix, PARTITIONS))
+    version, partitions = new.run(_FORMAT, [new.keys.shared("format")], [FORMAT_VERSION, PARTITIONS])
+    if int(version) > FORMAT_VERSION:
+        raise SetupError(f"This store has format {version}, and this release reads up to {FORMAT_VERSION}: upgrade it.")
+    return Store(redis, Keys(settings.key_prefix, int(partitions)))
+
+
+def open_checked_store(settings: Settings) -> Store:
+    """For a process that is starting: every reason to stop is a SetupError."""
+    settings.require("redis_url")
+    give_up = time.monotonic() + LOADING_SECONDS
+    while True:
+        try:
+            _check(connect(settings.redis_url).info())
+            return open_store(settings)
+        except STORE_ERRORS as error:
+            if not isinstance(error, BusyLoadingError) or time.monotonic() > give_up:
+                raise SetupError(f"Cannot use the Redis at SPADILLE_REDIS_URL: {error}") from None
+        time.sleep(0.5)
+
+
+def _check(info: dict[str, object]) -> None:
+    # INFO, as hosted services often switch CONFIG off.
+    if int(str(info["redis_version"]).split(".")[0]) < 7:
+        raise SetupError(f"This Redis is version {info['redis_version']}; Spadille needs Redis or Valkey 7.0 or later.")
+    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+        raise SetupError(
+            f"This Redis may evict games and balances (maxmemory-policy {policy}). Set maxmemory-policy noeviction."
+        )
+    if not info.get("aof_enabled"):
+        logger.warning(
+            "WARNING: THIS REDIS DOES NOT PERSIST EACH WRITE. A restart loses moves and money. "
+            "Set appendonly yes and appendfsync always."
+        )
