@@ -1,0 +1,145 @@
+"""What falls due, and when. These lists are the record of all work; RQ only carries it.
+
+Each lane has its own list in each partition, so that a backlog in one cannot hide the work of another.
+"""
+
+import random
+from typing import NamedTuple
+
+import orjson
+
+from events.changes import Change
+from spadille.accounts.wallet import LEDGER
+from spadille.rules import State, due_at
+from spadille.storage.store import Script, Store
+from spadille.times import now_ms
+
+CLOCK = "clock"
+MONEY = "money"
+OUTSIDE_MONEY = "wallet"
+ANNOUNCE = "announce"
+CHORES = "chores"
+
+FIRST_RETRY_MS = 500
+# Short, so that everything owed is paid soon after a wallet comes back.
+LONGEST_RETRY_MS = 10_000
+
+
+class Work(NamedTuple):
+    """`member` is `kind:subject`, such as `debt:GAME:41:0`, `pool:GAME:2`, `intent:ID` or `table:GAME`."""
+
+    lane: str
+    partition: int
+    member: str
+
+    @property
+    def key(self) -> str:
+        return f"due:{self.lane}"
+
+    @property
+    def kind(self) -> str:
+        return self.member.partition(":")[0]
+
+    @property
+    def subject(self) -> str:
+        return self.member.partition(":")[2]
+
+    def removal(self) -> Change:
+        return Change(self.key, self.member, None)
+
+
+def money_lane(wallet: str) -> str:
+    return MONEY if wallet == LEDGER else OUTSIDE_MONEY
+
+
+def queue_name(key_prefix: str, lane: str) -> str:
+    """The RQ queue that carries a lane. Stores with different prefixes can share a Redis."""
+    return f"{key_prefix}.{lane}"
+
+
+def changes(before: State | None, after: State) -> list[Change]:
+    found = []
+    moment = due_at(after)
+    if moment is not None or (before and not before.over):
+        found.append(Change(f"due:{CLOCK}", f"table:{after.id}", moment))
+    if before and before.debts is after.debts and before.closed_pools is after.closed_pools:
+        return found
+    had, has = _owed(before) if before else set(), _owed(after)
+    found += [Change(key, member, after.updated_at) for key, member in has - had]
+    return found + [Change(key, member, None) for key, member in had - has]
+
+
+def _owed(state: State) -> set[tuple[str, str]]:
+    debts = {(f"due:{money_lane(state.table.wallet)}", f"debt:{debt}") for debt in state.debts}
+    return debts | {(f"due:{MONEY}", f"pool:{state.id}:{pool}") for pool in state.closed_pools}
+
+
+_LEASE = Script(
+    """
+    local members = redis.call('ZRANGE', KEYS[1], '-inf', ARGV[1], 'BYSCORE', 'LIMIT', 0, ARGV[3])
+    for _, member in ipairs(members) do redis.call('ZADD', KEYS[1], ARGV[2], member) end
+    return members
+    """,
+    "allow-oom",
+)
+_POSTPONE = Script(
+    """
+    if not redis.call('ZSCORE', KEYS[1], ARGV[1]) then return end
+    redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
+    redis.call('HSET', KEYS[2], ARGV[1], ARGV[3])
+    """,
+    "allow-oom",
+)
+
+
+class Trouble(NamedTuple):
+    """Why work is stuck."""
+
+    attempts: int
+    error: str
+    at: int
+
+
+class Due:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def lease(self, lane: str, until: int, lease_ms: int, most: int) -> list[Work]:
+        """Take work that was due by `until`. Unless it is finished, it falls due again when the lease ends."""
+        keys = {each: self._store.keys.in_partition(each, f"due:{lane}") for each in self._store.keys.partitions}
+        counts = self._store.survey(("ZCOUNT", key, "-inf", until) for key in keys.values())
+        waiting = [partition for partition, count in zip(keys, counts, strict=True) if count]
+        random.shuffle(waiting)
+        leased: list[Work] = []
+        for partition in waiting:
+            if len(leased) >= most:
+                break
+            members = self._store.run(_LEASE, [keys[partition]], [until, now_ms() + lease_ms, most - len(leased)])
+            leased += [Work(lane, partition, member) for member in members]
+        return leased
+
+    def put(self, work: Work, at: int) -> None:
+        self._store.call("ZADD", self._key(work), at, work.member)
+
+    def bring_forward(self, work: Work, at: int) -> None:
+        self._store.call("ZADD", self._key(work), "XX", "LT", at, work.member)
+
+    def finish(self, work: Work) -> None:
+        self._store.batch([("ZREM", self._key(work), work.member), ("HDEL", self._troubles(work), work.member)])
+
+    def back_off(self, work: Work, error: str) -> None:
+        earlier, now = self.trouble(work), now_ms()
+        attempts = earlier.attempts + 1 if earlier else 1
+        wait_ms = min(FIRST_RETRY_MS << min(attempts - 1, 10), LONGEST_RETRY_MS)
+        trouble = orjson.dumps((attempts, error[:300], now))
+        self._store.run(_POSTPONE, [self._key(work), self._troubles(work)], [work.member, now + wait_ms, trouble])
+
+    def trouble(self, work: Work) -> Trouble | None:
+        stored = self._store.call("HGET", self._troubles(work), work.member)
+        return Trouble(*orjson.loads(stored)) if stored else None
+
+    def _key(self, work: Work) -> str:
+        return self._store.keys.in_partition(work.partition, work.key)
+
+    def _troubles(self, work: Work) -> str:
+        return self._store.keys.in_partition(work.partition, "troubles")

@@ -1,0 +1,45 @@
+"""The composition root: everything that a process needs to run games, wired once."""
+
+from events.commands import Commands
+from events.due import Due
+from events.games import Games
+from events.intents import Intents
+from events.lobby import Lobby
+from events.log import Log
+from events.pulse import Pulse
+from events.settlement import Settlement
+from events.stakes import Stakes
+from spadille.accounts.cashier import Cashier
+from spadille.accounts.ledger import Ledger
+from spadille.accounts.players import Players
+from spadille.accounts.profiles import Profiles
+from spadille.accounts.wallet import LEDGER, PLATFORM_WALLET, Wallet
+from spadille.rules import PLAY_MONEY
+from spadille.settings import Settings
+from spadille.storage.store import Store
+
+
+class House:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings = settings
+        self.store = store
+
+        self.players = Players(store)
+        self.profiles = Profiles(self.players)
+        self.ledger = Ledger(store)
+        self.cashier = Cashier(store, self.ledger)
+        self.wallets: dict[str, Wallet] = {LEDGER: self.ledger}
+
+        self.log = Log(store)
+        self.games = Games(self.log)
+        self.lobby = Lobby(store)
+        self.due = Due(store)
+        self.pulse = Pulse(store)
+        self.intents = Intents(store)
+        self.stakes = Stakes(self.intents, self.due, self.players, self.wallets)
+        self.commands = Commands(self.log, self.games, self.stakes)
+        self.settlement = Settlement(self.games, self.commands, self.wallets)
+
+    def wallet_for(self, currency: str) -> str:
+        """For new tables and deposits. A table keeps the wallet that it opened with."""
+        return PLATFORM_WALLET if self.settings.wallet_url and currency != PLAY_MONEY else LEDGER

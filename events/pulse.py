@@ -1,0 +1,46 @@
+"""Signs of life. The API's tell the clock when players could not have moved; the workers' tell /readyz."""
+
+from typing import NamedTuple
+
+from spadille.storage.store import Script, Store
+from spadille.times import now_ms
+
+BEAT_SECONDS = 0.2
+# A silence this long is an outage. A process that has just started or failed has reason to believe a shorter one.
+OUTAGE_MS = 2000
+SUSPECTED_OUTAGE_MS = 500
+WORKER_SILENCE_MS = 5000
+
+# Not allow-oom: nobody can move while Redis is full, so that is an outage too.
+_BEAT = Script("""
+    local now, last = tonumber(ARGV[1]), tonumber(redis.call('HGET', KEYS[1], 'alive_at') or 0)
+    if now - last > tonumber(ARGV[2]) then redis.call('HSET', KEYS[1], 'outage_ended_at', ARGV[1]) end
+    if now > last then redis.call('HSET', KEYS[1], 'alive_at', ARGV[1]) end
+    redis.call('PUBLISH', ARGV[3], 'pulse')
+""")
+_WORKER_BEAT = Script("redis.call('SET', KEYS[1], '1', 'PX', ARGV[1])", "allow-oom")
+
+
+class Uptime(NamedTuple):
+    alive_at: int
+    outage_ended_at: int
+
+
+class Pulse:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._keys = store.keys
+
+    def api_beat(self, *, after_trouble: bool) -> None:
+        silence = SUSPECTED_OUTAGE_MS if after_trouble else OUTAGE_MS
+        self._store.run(_BEAT, [self._keys.shared("pulse")], [now_ms(), silence, self._keys.notices])
+
+    def api_uptime(self) -> Uptime:
+        stored = self._store.call("HMGET", self._keys.shared("pulse"), *Uptime._fields)
+        return Uptime(*(int(moment or 0) for moment in stored))
+
+    def worker_beat(self) -> None:
+        self._store.run(_WORKER_BEAT, [self._keys.shared("workers")], [WORKER_SILENCE_MS])
+
+    def workers_alive(self) -> bool:
+        return bool(self._store.call("EXISTS", self._keys.shared("workers")))

@@ -1,0 +1,69 @@
+"""Money on its way in: intent, debit, append; and otherwise claim, rollback."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from events.due import Due
+from events.idempotency import Request
+from events.intents import Intent, Intents
+from spadille.accounts.players import Players
+from spadille.accounts.wallet import Wallet, WalletUnavailable
+from spadille.rules import Refusal
+from spadille.storage.connections import STORE_ERRORS
+from spadille.times import now_ms
+
+logger = logging.getLogger(__name__)
+
+
+def wallet_named(wallets: Mapping[str, Wallet], name: str) -> Wallet:
+    if name not in wallets:
+        raise WalletUnavailable("This table's money is in the platform's wallet, and SPADILLE_WALLET_URL is not set.")
+    return wallets[name]
+
+
+class Stakes:
+    def __init__(self, intents: Intents, due: Due, players: Players, wallets: Mapping[str, Wallet]) -> None:
+        self._intents = intents
+        self._due = due
+        self._players = players
+        self._wallets = wallets
+
+    @contextmanager
+    def taken(self, intent: Intent, request: Request | None) -> Iterator[None]:
+        """Debit the stake for a block that appends it. If the block fails, the money goes back."""
+        wallet = wallet_named(self._wallets, intent.wallet)
+        self._intents.open(intent, request)
+        try:
+            # After the intent: an erasure either sees the intent, or has already blocked this stake.
+            self._players.require_may_stake(intent.transfer.player)
+            wallet.debit(intent.transfer)
+        except Refusal:
+            with self._or_leave_to_the_sweep(intent, request):
+                self._intents.drop(intent)
+            raise
+        except Exception:
+            # The wallet is in trouble, so a worker waits for it instead of the player.
+            with self._or_leave_to_the_sweep(intent, request):
+                self._due.bring_forward(intent.work, now_ms())
+            raise
+        try:
+            yield
+        except Exception:
+            with self._or_leave_to_the_sweep(intent, request):
+                self.give_back(intent.work.partition, intent.transfer.transaction_id)
+            raise
+
+    def give_back(self, partition: int, transaction_id: str) -> None:
+        """Safe at any time: it does nothing to a stake that reached the log."""
+        if intent := self._intents.claim(partition, transaction_id):
+            wallet_named(self._wallets, intent.wallet).rollback(intent.transfer)
+            self._intents.close(intent)
+
+    @contextmanager
+    def _or_leave_to_the_sweep(self, intent: Intent, request: Request | None) -> Iterator[None]:
+        try:
+            yield
+            self._intents.release(intent, request)
+        except (WalletUnavailable, *STORE_ERRORS) as error:
+            logger.warning("Stake %s is left to the sweep: %s", intent.transfer.transaction_id, error)
