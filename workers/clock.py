@@ -1,0 +1,40 @@
+"""The turn clock. It works straight from the due list, as RQ's scheduler ticks only once a second."""
+
+import logging
+import secrets
+
+from events.due import CLOCK, Work
+from events.house import House
+from spadille.rules import TABLE, Command
+from spadille.storage.connections import STORE_ERRORS
+from spadille.times import now_ms
+
+POLL_SECONDS = 0.1
+LEASE_MS = 2000
+MOST_TABLES = 50
+
+logger = logging.getLogger(__name__)
+
+
+def run_clocks(house: House) -> bool:
+    """Tick each table that is due. Two workers may both try: the append lets one through. True if there may be more."""
+    uptime = house.pulse.api_uptime()
+    # A deadline counts as missed only once the API is known to have outlived it.
+    leased = house.due.lease(CLOCK, min(now_ms(), uptime.alive_at), LEASE_MS, MOST_TABLES)
+    for work in leased:
+        try:
+            _tick(house, work, uptime.outage_ended_at)
+        except STORE_ERRORS as error:
+            logger.warning("The clock of %s waits for Redis: %s", work.subject, error)
+        except Exception:
+            logger.exception("The clock of %s failed", work.subject)
+    return len(leased) == MOST_TABLES
+
+
+def _tick(house: House, work: Work, outage_ended_at: int) -> None:
+    game = house.games.find(work.subject)
+    if game is None or game.state.over:
+        house.due.finish(work)
+        return
+    body = {"luck": secrets.randbits(52), "outage_ended_at": outage_ended_at}
+    house.commands.submit(work.subject, Command("tick", TABLE, body, 0))

@@ -1,0 +1,29 @@
+"""The RQ queues, one for each lane of due work. Calls to the outside have their own, so they delay nothing else."""
+
+from typing import NamedTuple
+
+from redis import Redis
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from events import due
+
+
+class Lane(NamedTuple):
+    name: str
+    hands: int
+    poll_seconds: float
+    # How soon work that died with its worker is taken up again.
+    lease_ms: int
+    # Enough to keep the hands busy between polls, and few enough to be done within the lease.
+    most_queued: int
+
+    def queue(self, connection: Redis, key_prefix: str) -> Queue:
+        return Queue(due.queue_name(key_prefix, self.name), connection=connection, serializer=JSONSerializer)
+
+
+LANES = (
+    Lane(due.MONEY, hands=2, poll_seconds=0.1, lease_ms=10_000, most_queued=100),
+    Lane(due.CHORES, hands=1, poll_seconds=5, lease_ms=60_000, most_queued=100),
+)
+OUTSIDE_MONEY = Lane(due.OUTSIDE_MONEY, hands=8, poll_seconds=0.1, lease_ms=15_000, most_queued=16)
