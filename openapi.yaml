@@ -1,0 +1,9390 @@
+# Made by scripts/openapi from the routes and their schemas.
+openapi: 3.1.0
+info:
+  description: 'Spadille runs Suicide and six other card games about the Ace of Spades, for money or for fun.
+
+
+    **To play:** get a token (`POST /v1/guests`, or from your platform), open or find a table, and `ante`. Then follow
+
+    the game''s events and offer the player what the view''s `actions` lists: that is exactly what they may send.
+
+
+    **Callers.** Send `Authorization: Bearer ...` with a player''s token, a platform''s key or an admin''s key.
+
+
+    **Values.** Amounts are whole minor units, at most 10^12 in a request. Times are RFC 3339 in UTC. Ids are opaque.
+
+    A card is a rank (`A23456789TJQK`) and a suit (`CDHS`), such as `AS`; Jokers are `X1` to `X8`. Lists are
+
+    `{items, next_cursor}`.
+
+
+    **Bodies** are read as JSON whatever their content type, up to 64 KiB. An empty body is `{}`. `2.0` counts as an
+
+    integer; `1.5`, `"2"` and `true` do not. Unknown fields and query parameters are refused by name.
+
+
+    **Retries.** Send an `Idempotency-Key` with each POST. A repeat of a success gives the same events again and changes
+
+    nothing. After a 503 or a lost answer, send the request again with the same key.
+
+
+    **Errors** are `application/problem+json` with a stable `code`. A 4xx changes nothing. Checks run in the order 401,
+
+    404, 403, 422, 409, 402.
+
+
+    **Growth.** Nothing here will be taken away. Expect answers to gain fields, event types, enum values and error codes,
+
+    and ignore those that you do not know.
+
+    '
+  title: Spadille
+  version: '1'
+servers:
+- url: /
+tags:
+- name: Players
+  description: Who plays, and their money in the built-in ledger.
+- name: Games
+  description: Opening, finding and viewing tables.
+- name: Moves
+  description: Each answers with its events and the table's new view.
+- name: Events
+  description: Following a game as it happens, and checking it afterwards.
+- name: Platforms
+  description: Webhooks, and every transaction.
+- name: Admins
+  description: Disputes and repairs.
+- name: Service
+  description: Probes and metrics.
+paths:
+  /v1/players:
+    post:
+      operationId: registerPlayer
+      tags:
+      - Players
+      summary: Register a player, or get a fresh token for one
+      description: 201 for a new `external_id`. Otherwise 200, with the same id and the name as now sent.
+      security:
+      - platform: []
+      parameters: []
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPlayer'
+    get:
+      operationId: findPlayers
+      tags:
+      - Players
+      summary: Find a player by the platform's own id
+      description: Find a player by the platform's own id.
+      security:
+      - platform: []
+      - admin: []
+      parameters:
+      - in: query
+        name: external_id
+        description: The platform's own id.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlayerPage'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/guests:
+    post:
+      operationId: createGuest
+      tags:
+      - Players
+      summary: Join as a guest, with 10,000 CHIP
+      description: Guests see and play `CHIP` tables only. One who lets their token run out is forgotten.
+      security: []
+      parameters: []
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewGuest'
+  /v1/tokens:
+    post:
+      operationId: refreshToken
+      tags:
+      - Players
+      summary: Get a fresh token, as a guest
+      description: A platform's player gets theirs from the platform.
+      security:
+      - player: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/players/{player_id}:
+    get:
+      operationId: getPlayer
+      tags:
+      - Players
+      summary: Look at a player
+      description: Look at a player.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+    patch:
+      operationId: updatePlayer
+      tags:
+      - Players
+      summary: Rename a player, suspend them, or lift a suspension
+      description: Rename a player, suspend them, or lift a suspension.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `player_erased`: The player has been erased.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: player_erased
+                detail: The player has been erased.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlayerChanges'
+    delete:
+      operationId: deletePlayer
+      tags:
+      - Players
+      summary: Erase a player's name and external id, and end their tokens
+      description: 'Their games and transactions remain, under the opaque id. Play money is forfeited; other money must be
+        withdrawn
+
+        first. Registering the external id again makes a new player.'
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `player_busy`: The player is seated, is owed money or holds some.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: player_busy
+                detail: The player is seated, is owed money or holds some.
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/players/{player_id}/wallet:
+    get:
+      operationId: getWallet
+      tags:
+      - Players
+      summary: A player's balances in the built-in ledger
+      description: Money in a platform's own wallet is not here.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Wallet'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/players/{player_id}/transactions:
+    get:
+      operationId: listPlayerTransactions
+      tags:
+      - Players
+      summary: The entries behind a player's balances
+      description: The entries behind a player's balances.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TransactionPage'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/players/{player_id}/deposits:
+    post:
+      operationId: deposit
+      tags:
+      - Players
+      summary: Put money in a player's wallet
+      description: The Idempotency-Key is kept for ever. A balance stops at 10^15.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: true
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Transaction'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.
+
+            - `idempotency_key_required`: This route needs an Idempotency-Key header.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `player_erased`: The player has been erased.
+
+            - `external_wallet`: That currency is kept in the platform''s own wallet.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: player_erased
+                detail: The player has been erased.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Funds'
+  /v1/players/{player_id}/withdrawals:
+    post:
+      operationId: withdraw
+      tags:
+      - Players
+      summary: Take money out of a player's wallet
+      description: The Idempotency-Key is kept for ever.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: true
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Transaction'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.
+
+            - `idempotency_key_required`: This route needs an Idempotency-Key header.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '402':
+          description: '- `insufficient_funds`: The wallet holds too little.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Payment Required
+                status: 402
+                code: insufficient_funds
+                detail: The wallet holds too little.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `external_wallet`: That currency is kept in the platform''s own wallet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: external_wallet
+                detail: That currency is kept in the platform's own wallet.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Funds'
+  /v1/variants:
+    get:
+      operationId: listVariants
+      tags:
+      - Games
+      summary: The games and their options, with enough to build a form from
+      description: The games and their options, with enough to build a form from.
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VariantPage'
+  /v1/games:
+    post:
+      operationId: createGame
+      tags:
+      - Games
+      summary: Open a table
+      description: 'This does not seat you: `ante` does. Only the platform may set `rake_bps` or `reserved`, or outside `CHIP`
+        the
+
+        `dealer`. A player may have 20 tables waiting at once.'
+      security:
+      - player: []
+      - platform: []
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `stake_limit`: The stake or its currency is beyond what is allowed.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '409':
+          description: '- `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: limit_reached
+                detail: A stated limit has been reached; `detail` names it.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewGame'
+    get:
+      operationId: listGames
+      tags:
+      - Games
+      summary: List tables
+      description: Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters:
+      - in: query
+        name: status
+        description: Only tables with this status.
+        schema:
+          type: string
+          enum:
+          - open
+          - playing
+          - finished
+          - cancelled
+        required: false
+      - in: query
+        name: variant
+        description: Only tables of this game.
+        schema:
+          type: string
+          enum:
+          - suicide
+          - assassin_ace
+          - who_dares_wins
+          - murder
+          - ace_of_spades
+          - ace_of_death
+          - yonac
+        required: false
+      - in: query
+        name: player
+        description: Only tables where this player sits, private ones too. A player may ask for `me` alone.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}[0-9a-z]{16}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GamePage'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/games/{game_id}:
+    get:
+      operationId: getGame
+      tags:
+      - Games
+      summary: A table as the caller may see it, with all that a page needs after a reload
+      description: A table as the caller may see it, with all that a page needs after a reload.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      - ticket: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: query
+        name: invite
+        description: Lets its holder see a private table.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: version
+        description: Show the table as it stood after this event.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      - in: header
+        name: If-None-Match
+        required: false
+        description: The `ETag` of an earlier answer, to get 304 if the view is the same.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+        '304':
+          description: Not Modified
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `ahead_of_log`: The game has no such version yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: ahead_of_log
+                detail: The game has no such version yet.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/games/{game_id}/odds:
+    get:
+      operationId: getOdds
+      tags:
+      - Games
+      summary: The exact chances of the Ace, from what everyone at the table knows
+      description: The exact chances of the Ace, from what everyone at the table knows.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      - ticket: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: query
+        name: invite
+        description: Lets its holder see a private table.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Odds'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/records:
+    get:
+      operationId: getRecords
+      tags:
+      - Games
+      summary: The longest safe draws, here and at real tables
+      description: The longest safe draws, here and at real tables.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Records'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/games/{game_id}/ante:
+    post:
+      operationId: ante
+      tags:
+      - Moves
+      summary: Pay the ante and take the next seat, or pay a re-ante
+      description: The last free seat starts the game.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '402':
+          description: '- `insufficient_funds`: The wallet holds too little.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Payment Required
+                status: 402
+                code: insufficient_funds
+                detail: The wallet holds too little.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.
+
+            - `player_suspended`: The player may place no new stakes.
+
+            - `wallet_refused`: The platform''s wallet refused the debit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.
+
+            - `table_full`: Every seat is taken.
+
+            - `already_seated`: You have a seat already.
+
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Ante'
+  /v1/games/{game_id}/start:
+    post:
+      operationId: start
+      tags:
+      - Moves
+      summary: Start before the table is full
+      description: For the creator or the platform, once `min_players` sit.
+      security:
+      - player: []
+      - platform: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.
+
+            - `too_few_players`: Fewer than `min_players` are seated.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/games/{game_id}/cut:
+    post:
+      operationId: cut
+      tags:
+      - Moves
+      summary: Cut the deck, once in a turn
+      description: Cut the deck, once in a turn.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.
+
+            - `already_cut`: The deck was cut this turn.
+
+            - `not_enough_cards`: The deck has too few cards for that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Cut'
+  /v1/games/{game_id}/roll:
+    post:
+      operationId: roll
+      tags:
+      - Moves
+      summary: Roll the die that says how many cards you draw
+      description: Roll the die that says how many cards you draw.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.
+
+            - `already_rolled`: The die was rolled this turn.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/draw:
+    post:
+      operationId: draw
+      tags:
+      - Moves
+      summary: Draw cards
+      description: Draw cards.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.
+
+            - `must_roll`: Roll the die before drawing.
+
+            - `not_enough_cards`: The deck has too few cards for that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Draw'
+  /v1/games/{game_id}/vote:
+    post:
+      operationId: vote
+      tags:
+      - Moves
+      summary: Vote in secret for the final suspect, as a judge
+      description: Vote in secret for the final suspect, as a judge.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewVote'
+  /v1/games/{game_id}/side-bets:
+    post:
+      operationId: placeSideBet
+      tags:
+      - Moves
+      summary: Bet on who draws the Ace next, once you are out
+      description: Bet on who draws the Ace next, once you are out.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '402':
+          description: '- `insufficient_funds`: The wallet holds too little.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Payment Required
+                status: 402
+                code: insufficient_funds
+                detail: The wallet holds too little.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.
+
+            - `player_suspended`: The player may place no new stakes.
+
+            - `stake_limit`: The stake or its currency is beyond what is allowed.
+
+            - `wallet_refused`: The platform''s wallet refused the debit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.
+
+            - `betting_closed`: No side bets are being taken.
+
+            - `still_in`: Only a player who is out may bet.
+
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSideBet'
+  /v1/games/{game_id}/buy-back:
+    post:
+      operationId: buyBack
+      tags:
+      - Moves
+      summary: Pay to come back in if the next final turn brings the Ace
+      description: Pay to come back in if the next final turn brings the Ace.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '402':
+          description: '- `insufficient_funds`: The wallet holds too little.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Payment Required
+                status: 402
+                code: insufficient_funds
+                detail: The wallet holds too little.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.
+
+            - `player_suspended`: The player may place no new stakes.
+
+            - `wallet_refused`: The platform''s wallet refused the debit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.
+
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/pass:
+    post:
+      operationId: passPrompt
+      tags:
+      - Moves
+      summary: Decline a re-ante, a buy-back or a vote
+      description: Decline a re-ante, a buy-back or a vote.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/play-club:
+    post:
+      operationId: playClub
+      tags:
+      - Moves
+      summary: Play a held Ace of Clubs instead of drawing
+      description: Play a held Ace of Clubs instead of drawing.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `not_in_this_game`: This variant has no such move.
+
+            - `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `not_your_turn`: The table is not waiting for you.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/leave:
+    post:
+      operationId: leave
+      tags:
+      - Moves
+      summary: Leave the lobby with a refund, or in play become away
+      description: 'An away player stays in and can still win: the table makes the smallest move for them.'
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/resume:
+    post:
+      operationId: resume
+      tags:
+      - Moves
+      summary: Come back from being away
+      description: Any move of your own does this too.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.
+
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/cancel:
+    post:
+      operationId: cancel
+      tags:
+      - Moves
+      summary: Cancel a table and refund its stakes
+      description: For the creator or the platform in the lobby, and for an admin at any time before the end.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Cancel'
+  /v1/games/{game_id}/bots:
+    post:
+      operationId: addBots
+      tags:
+      - Moves
+      summary: Seat bots
+      description: For the creator, at `CHIP` tables only. The house puts up their stakes.
+      security:
+      - player: []
+      - platform: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.
+
+            - `table_full`: Every seat is taken.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Bots'
+  /v1/games/{game_id}/rematch:
+    post:
+      operationId: rematch
+      tags:
+      - Moves
+      summary: Open one linked table with the same rules
+      description: 'For someone at this table who may open such a table. Nobody pays until they ante there. If the rematch
+        is open
+
+        already, the answer has the event that opened it.'
+      security:
+      - player: []
+      - platform: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '403':
+          description: '- `forbidden`: This caller may not do that.
+
+            - `not_seated`: Only a player at this table may do that.
+
+            - `stake_limit`: The stake or its currency is beyond what is allowed.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.
+
+            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
+
+            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/games/{game_id}/events:
+    get:
+      operationId: listEvents
+      tags:
+      - Events
+      summary: Page through a game's events, or wait for the next
+      description: 'Every viewer gets every event; a field that is secret from the caller is left out. A wait that brings
+        nothing
+
+        gives an empty page.'
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      - ticket: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: query
+        name: invite
+        description: Lets its holder see a private table.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: after
+        description: The last version that you have.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 2147483647
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,10}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: wait
+        description: If there is nothing new, wait this many seconds for it.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 30
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `ahead_of_log`: The game has no such version yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: ahead_of_log
+                detail: The game has no such version yet.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/games/{game_id}/stream:
+    get:
+      operationId: streamEvents
+      tags:
+      - Events
+      summary: Follow a game by Server-Sent Events
+      description: 'Each message has the version as `id:` and an `Event` as `data:`, with no `event:` line. A comment comes
+        after 15
+
+        quiet seconds. The stream stays open after the end, for payouts and a rematch. If it closes, connect again with
+
+        the last version that you saw: nothing is missed or repeated. A player may hold 32 streams and waits at once.'
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      - ticket: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: query
+        name: invite
+        description: Lets its holder see a private table.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: after
+        description: The last version that you have.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 2147483647
+        required: false
+      - in: header
+        name: Last-Event-ID
+        required: false
+        description: The last version that you have. It beats `after`, and `EventSource` sends it by itself.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                type: string
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `ahead_of_log`: The game has no such version yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: ahead_of_log
+                detail: The game has no such version yet.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /v1/games/{game_id}/stream-tickets:
+    post:
+      operationId: createStreamTicket
+      tags:
+      - Events
+      summary: Get an address that a browser's EventSource can open
+      description: The ticket in it reads only this game, as you, as often as needed.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: query
+        name: invite
+        description: Lets its holder see a private table.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamTicket'
+        '400':
+          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
+            past 16.
+
+            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed_json
+                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '413':
+          description: '- `too_large`: The body is over 64 KiB.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Request Entity Too Large
+                status: 413
+                code: too_large
+                detail: The body is over 64 KiB.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/games/{game_id}/proof:
+    get:
+      operationId: getProof
+      tags:
+      - Events
+      summary: All that is needed to check a game that is over
+      description: '`spadille verify` plays it again from the seeds, offline.'
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      - ticket: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: query
+        name: invite
+        description: Lets its holder see a private table.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Proof'
+        '401':
+          description: '- `unauthenticated`: The token or key is missing or unknown.
+
+            - `token_expired`: The token or ticket has run out.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthenticated
+                detail: The token or key is missing or unknown.
+        '404':
+          description: '- `not_found`: There is no such thing, or it is not yours to see.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it is not yours to see.
+        '409':
+          description: '- `wrong_phase`: The game is not in a phase that allows this.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
+        '422':
+          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Unprocessable Entity
+                status: 422
+                code: invalid_request
+                detail: A field is wrong; `errors` says which and why.
+                errors:
+                - pointer: ''
+                  detail: A field is wrong; `errors` says which and why.
+        '429':
+          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: Too many requests. Wait for `Retry-After` seconds.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+  /healthz:
+    get:
+      operationId: checkHealth
+      tags:
+      - Service
+      summary: Whether this process answers
+      description: Whether this process answers.
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+  /readyz:
+    get:
+      operationId: checkReadiness
+      tags:
+      - Service
+      summary: Whether the store answers, and a worker has been heard from in the last five seconds
+      description: Whether the store answers, and a worker has been heard from in the last five seconds.
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '503':
+          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
+            its key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: unavailable
+                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+components:
+  schemas:
+    Options:
+      type: object
+      properties:
+        dealer:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 99
+          description: The seat of the first dealer, less than min_players. Null leaves it to chance. For every game.
+        rake_bps:
+          type: integer
+          minimum: 0
+          maximum: 1000
+          description: The house's share of the pot, in hundredths of a percent. For every game.
+        re_ante:
+          type: integer
+          minimum: 0
+          maximum: 1000000000000
+          description: What it costs to stay in each time someone goes out. 0 asks for nothing. For suicide, assassin_ace,
+            murder.
+          format: int64
+        jokers:
+          type: integer
+          minimum: 0
+          maximum: 8
+          description: How many Jokers join the deck. For suicide, assassin_ace, who_dares_wins, yonac.
+        final_turns:
+          type: integer
+          minimum: 0
+          maximum: 8
+          description: Turns that the last player in must survive alone. For assassin_ace.
+        buy_back:
+          type: integer
+          minimum: 0
+          maximum: 1000000000000
+          description: What a player who is out pays before a final turn, to come back if it turns the Ace. 0 offers none.
+            For assassin_ace.
+          format: int64
+        dare_cards:
+          type: integer
+          minimum: 2
+          maximum: 51
+          description: How many cards make a draw a dare. For who_dares_wins.
+        dare_cards_by_players:
+          type: object
+          description: 'Replaces dare_cards from a number of players upwards, such as {"3": 8, "5": 6}. For who_dares_wins.'
+          additionalProperties:
+            type: integer
+            minimum: 2
+            maximum: 51
+        dare_refund:
+          type: string
+          enum:
+          - always
+          - on_survival
+          description: Whether every dare gets the ante back, or only one that is survived. For who_dares_wins.
+        target:
+          type: string
+          enum:
+          - AS
+          - 3D
+          - 8H
+          - JC
+          - joker
+          description: The winning card. With joker, two Jokers join the deck and either wins. For ace_of_spades.
+        tournament:
+          type: boolean
+          description: Play until one is left. If false, the first loser ends the game. For ace_of_death.
+        threshold:
+          type: integer
+          minimum: 2
+          maximum: 52
+          description: With this many in or fewer, the next out ends the game. For yonac.
+      additionalProperties: false
+      description: A game's house rules. Answers have every option of that game, with defaults filled in.
+    GameCreated:
+      type: object
+      properties:
+        variant:
+          type: string
+          enum:
+          - suicide
+          - assassin_ace
+          - who_dares_wins
+          - murder
+          - ace_of_spades
+          - ace_of_death
+          - yonac
+          description: Which game is played.
+        options:
+          description: Every option of this game.
+          $ref: '#/components/schemas/Options'
+        ante:
+          type: integer
+          minimum: 0
+          description: What a seat costs. In minor units.
+          format: int64
+        currency:
+          type: string
+          description: Of every amount at this table. CHIP is play money.
+        min_players:
+          type: integer
+          description: How many must sit before the game can be started.
+        max_players:
+          type: integer
+          description: Taking the last seat starts the game.
+        turn_seconds:
+          type: integer
+          description: The time allowed for each turn or prompt.
+        lobby_seconds:
+          type: integer
+          description: A table that has not started in this time is cancelled.
+        max_side_bet:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The most that one player may bet in one pool. Null is no limit; 0, no bets. In minor units.
+          format: int64
+        private:
+          type: boolean
+          description: Unlisted, and open only to those with the invite.
+        reserved:
+          type:
+          - array
+          - 'null'
+          description: If not null, only these players may sit.
+          items:
+            type: string
+        commitment:
+          type: string
+          description: The SHA-256 of the server seed, in hex.
+        server_seed:
+          type: string
+          description: In hex. Only once the game is over.
+        invite:
+          type: string
+          description: Lets its holder see a private table and sit. For the creator and the platform.
+        wallet:
+          type: string
+          enum:
+          - ledger
+          - platform
+          description: Which holds the money. For the platform and admins.
+        game_id:
+          type: string
+          description: The game's id.
+        invited:
+          type: array
+          description: The players of the game before a private rematch, who need no invite.
+          items:
+            type: string
+        deadline:
+          type: string
+          format: date-time
+          description: When the lobby expires.
+        rules_version:
+          type: integer
+          description: The edition of the rules that the game is played by.
+      required:
+      - ante
+      - commitment
+      - currency
+      - deadline
+      - game_id
+      - invited
+      - lobby_seconds
+      - max_players
+      - max_side_bet
+      - min_players
+      - options
+      - private
+      - reserved
+      - rules_version
+      - turn_seconds
+      - variant
+      description: A table was opened. The event's actor is its creator.
+    GameCreatedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - game_created
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/GameCreated'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    AntePaid:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Of the debit, if money moved. For the platform and admins.
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Added to the pot. In minor units.
+          format: int64
+        reason:
+          type: string
+          enum:
+          - ante
+          - re_ante
+          description: An ante takes a seat; a re-ante answers the prompt.
+        bot:
+          type: boolean
+          description: The player is a bot, whose stake comes from no wallet.
+        client_seed:
+          type: string
+          description: The player's part in every shuffle. Only with the first ante.
+      required:
+      - amount
+      - bot
+      - player
+      - reason
+      description: A player took the next seat, or paid a re-ante.
+    AntePaidEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - ante_paid
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/AntePaid'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerLeft:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Their ante, taken out of the pot. In minor units.
+          format: int64
+        reason:
+          type: string
+          enum:
+          - refund
+          description: Why the money moves.
+      required:
+      - amount
+      - player
+      - reason
+      description: A player left the lobby. Those in later seats move up.
+    PlayerLeftEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_left
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerLeft'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    GameStarted:
+      type: object
+      properties:
+        players:
+          type: array
+          description: In seat order.
+          items:
+            type: string
+        dealer:
+          type: string
+          description: The first dealer.
+      required:
+      - dealer
+      - players
+      description: The seats are fixed and play begins.
+    GameStartedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - game_started
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/GameStarted'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    TurnStarted:
+      type: object
+      properties:
+        phase:
+          type: string
+          enum:
+          - turn
+          - re_ante
+          - buy_back
+          - vote
+          description: A turn, or which prompt.
+        waiting_for:
+          type: array
+          description: Who must move.
+          items:
+            type: string
+        deadline:
+          type: string
+          format: date-time
+          description: When the table moves for them.
+        number:
+          type: integer
+          description: Send it as `turn` with a move.
+      required:
+      - deadline
+      - number
+      - phase
+      - waiting_for
+      description: A turn or a prompt began.
+    TurnStartedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - turn_started
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/TurnStarted'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DeadlineExtended:
+      type: object
+      properties:
+        deadline:
+          type: string
+          format: date-time
+          description: The new deadline.
+        number:
+          type: integer
+          description: Of the turn; 0 in the lobby.
+      required:
+      - deadline
+      - number
+      description: The service was down, so the clock of this turn, prompt or lobby starts again.
+    DeadlineExtendedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - deadline_extended
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DeadlineExtended'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DealerChanged:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: This player deals from now on.
+    DealerChangedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - dealer_changed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DealerChanged'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DeckShuffled:
+      type: object
+      properties:
+        size:
+          type: integer
+          description: Cards in the deck now.
+        passes:
+          type: integer
+          description: 7 in Murder, else 1.
+        order:
+          type: array
+          description: Top card first. Only once the game is over.
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+      required:
+      - passes
+      - size
+      description: The deck was shuffled, after any cards had gone back into it.
+    DeckShuffledEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - deck_shuffled
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DeckShuffled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DeckCut:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        position:
+          type: integer
+          description: How many cards went from the top to the bottom.
+      required:
+      - player
+      - position
+      description: A player cut the deck.
+    DeckCutEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - deck_cut
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DeckCut'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DieRolled:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        value:
+          type: integer
+          description: From 1 to 6.
+      required:
+      - player
+      - value
+      description: 'Assassin Ace: a player rolled, and must draw this many cards.'
+    DieRolledEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - die_rolled
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DieRolled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    CardsDrawn:
+      type: object
+      properties:
+        player:
+          type: string
+          description: Who drew.
+        count:
+          type: integer
+          description: How many were asked for. The Ace can stop a draw short.
+        cards:
+          type: array
+          description: In the order turned. In a live game of Murder only the drawer sees their one card, unless it is the
+            Ace.
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+        prefer:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: 'Yonac: AC if the drawer asked that a Joker take the Club before the Heart.'
+      required:
+      - count
+      - player
+      description: A player took cards from the top of the deck.
+    CardsDrawnEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - cards_drawn
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/CardsDrawn'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerReady:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Ace of Death: a player is ready. Once all are, each gets a cards_drawn.'
+    PlayerReadyEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_ready
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerReady'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerPassed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: A player declined a re-ante, a buy-back or the vote.
+    PlayerPassedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_passed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerPassed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerEliminated:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        cause:
+          type: string
+          enum:
+          - ace
+          - arrested
+          - folded
+          description: Folded means that they passed a re-ante that others paid.
+      required:
+      - cause
+      - player
+      description: A player is out, and loses any Jokers that they held.
+    PlayerEliminatedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_eliminated
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerEliminated'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerReturned:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Assassin Ace: a player who was out is in again.'
+    PlayerReturnedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_returned
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerReturned'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerAway:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: A player left in play, or missed two deadlines in a row. The table plays for them, and they can still win.
+    PlayerAwayEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_away
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerAway'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerResumed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: A player who was away is back.
+    PlayerResumedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_resumed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerResumed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    JokerKept:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        card:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: The Joker.
+      required:
+      - card
+      - player
+      description: A player turned a Joker, and holds it against the Ace.
+    JokerKeptEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - joker_kept
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/JokerKept'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    JokerUsed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        card:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: The Joker.
+      required:
+      - card
+      - player
+      description: A Joker saved a player. It goes back into the deck with the Ace.
+    JokerUsedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - joker_used
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/JokerUsed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DareTaken:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Taken out of the pot. In minor units.
+          format: int64
+        reason:
+          type: string
+          enum:
+          - dare
+          description: Why the money moves.
+      required:
+      - amount
+      - player
+      - reason
+      description: 'Who Dares Wins: a player''s dare earned their ante back.'
+    DareTakenEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - dare_taken
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DareTaken'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    FinalTurnsStarted:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        turns_left:
+          type: integer
+          description: How many turns.
+      required:
+      - player
+      - turns_left
+      description: 'Assassin Ace: the last player in must now survive alone.'
+    FinalTurnsStartedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - final_turns_started
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/FinalTurnsStarted'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    FinalTurnSurvived:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        turns_left:
+          type: integer
+          description: At 0 they win.
+      required:
+      - player
+      - turns_left
+      description: 'Assassin Ace: the last player in survived a final turn.'
+    FinalTurnSurvivedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - final_turn_survived
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/FinalTurnSurvived'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    FinalTurnsFailed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Assassin Ace: the Ace came in a final turn. The player stays in, and others return.'
+    FinalTurnsFailedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - final_turns_failed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/FinalTurnsFailed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    BuyBackPaid:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Of the debit, if money moved. For the platform and admins.
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Added to the pot. In minor units.
+          format: int64
+        reason:
+          type: string
+          enum:
+          - buy_back
+          description: Why the money moves.
+        bot:
+          type: boolean
+          description: The player is a bot, whose stake comes from no wallet.
+      required:
+      - amount
+      - bot
+      - player
+      - reason
+      description: 'Assassin Ace: a player who is out paid to come back if the next final turn has the Ace.'
+    BuyBackPaidEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - buy_back_paid
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/BuyBackPaid'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    MurderCommitted:
+      type: object
+      properties:
+        victim:
+          type: string
+          description: Who drew it.
+        suspect:
+          type: string
+          description: The player on the victim's right.
+        card:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: The card that the suspect shows.
+        method:
+          type: string
+          enum:
+          - stab
+          - poison
+          - shoot
+          - beat
+          description: By that card's suit.
+        cop:
+          type:
+          - string
+          - 'null'
+          description: Who shows the Ace of Clubs. The suspect is then arrested, and the victim is a judge.
+        from_deck:
+          type: boolean
+          description: The suspect had no card, and took this one from the deck.
+      required:
+      - card
+      - cop
+      - from_deck
+      - method
+      - suspect
+      - victim
+      description: 'Murder: the Ace was drawn.'
+    MurderCommittedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - murder_committed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/MurderCommitted'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    VoteCast:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        suspect:
+          type: string
+          description: For whom. Only that judge sees it until the game is over.
+      required:
+      - player
+      description: 'Murder: a judge voted.'
+    VoteCastEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - vote_cast
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/VoteCast'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    Vote:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The judge.
+        suspect:
+          type: string
+          description: Who they said would be the final suspect.
+      required:
+      - player
+      - suspect
+      description: A judge's vote.
+    VotesRevealed:
+      type: object
+      properties:
+        votes:
+          type: array
+          description: In the order cast. Empty if nobody voted.
+          items:
+            $ref: '#/components/schemas/Vote'
+      required:
+      - votes
+      description: 'Murder: the last case is judged.'
+    VotesRevealedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - votes_revealed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/VotesRevealed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    ClubPlayed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Yonac: a player stashed their held Ace of Clubs, to turn a card for the game.'
+    ClubPlayedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - club_played
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/ClubPlayed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    HeartUsed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Yonac: a player''s held Ace of Hearts saved them, and went to their stash.'
+    HeartUsedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - heart_used
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/HeartUsed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DrawOwed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Yonac: the Ace of Diamonds makes the player draw again, within the same turn and deadline.'
+    DrawOwedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - draw_owed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DrawOwed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    AceTaken:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        holder:
+          type: string
+          description: Who loses the Ace, and stashes the Joker.
+        joker:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: It leaves the set.
+        card:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: The Ace. It joins the set.
+      required:
+      - card
+      - holder
+      - joker
+      - player
+      description: 'Yonac: a Joker in the player''s set was swapped for an Ace that another player held.'
+    AceTakenEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - ace_taken
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/AceTaken'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    AceHeld:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        card:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: AH or AC.
+      required:
+      - card
+      - player
+      description: 'Yonac: a player holds an Ace from their set.'
+    AceHeldEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - ace_held
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/AceHeld'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    CardsStashed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        cards:
+          type: array
+          description: The cards.
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+      required:
+      - cards
+      - player
+      description: 'Yonac: cards went from the set to the player''s stash.'
+    CardsStashedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - cards_stashed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/CardsStashed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    CardsReturned:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        cards:
+          type: array
+          description: The cards.
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+      required:
+      - cards
+      - player
+      description: 'Yonac: cards went back into the deck from the set, and if the player is out, from their stash and hand.'
+    CardsReturnedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - cards_returned
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/CardsReturned'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    SideBetPlaced:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Of the debit, if money moved. For the platform and admins.
+        player:
+          type: string
+          description: Who bet.
+        'on':
+          type: string
+          description: Who they think will draw it.
+        amount:
+          type: integer
+          minimum: 0
+          description: Their stake. In minor units.
+          format: int64
+        reason:
+          type: string
+          enum:
+          - side_bet
+          description: Why the money moves.
+        pool:
+          type: integer
+          description: The pool's number.
+      required:
+      - amount
+      - 'on'
+      - player
+      - pool
+      - reason
+      description: A player who is out bet on who draws the Ace next.
+    SideBetPlacedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - side_bet_placed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/SideBetPlaced'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    SideBetsClosed:
+      type: object
+      properties:
+        pool:
+          type: integer
+          description: The pool's number.
+        drawer:
+          type: string
+          description: Who drew the Ace.
+      required:
+      - drawer
+      - pool
+      description: The Ace decided a pool that has bets. side_bets_settled follows shortly.
+    SideBetsClosedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - side_bets_closed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/SideBetsClosed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    Payout:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Never 0. In minor units.
+          format: int64
+      required:
+      - amount
+      - player
+      description: Money now owed. payout_completed follows when it arrives, except for a bot.
+    SideBetsSettled:
+      type: object
+      properties:
+        pool:
+          type: integer
+          description: The pool's number.
+        drawer:
+          type: string
+          description: Who drew the Ace.
+        payouts:
+          type: array
+          description: One for each player who gets anything.
+          items:
+            $ref: '#/components/schemas/Payout'
+        reason:
+          type: string
+          enum:
+          - side_bet_win
+          - refund
+          description: A refund if no bet was right.
+      required:
+      - drawer
+      - payouts
+      - pool
+      - reason
+      description: A decided pool was shared out.
+    SideBetsSettledEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - side_bets_settled
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/SideBetsSettled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    GameFinished:
+      type: object
+      properties:
+        winners:
+          type: array
+          description: In seat order.
+          items:
+            type: string
+        pot:
+          type: integer
+          minimum: 0
+          description: Before rake. In minor units.
+          format: int64
+        rake:
+          type: integer
+          minimum: 0
+          description: The house's share. In minor units.
+          format: int64
+        payouts:
+          type: array
+          description: Each winner's share.
+          items:
+            $ref: '#/components/schemas/Payout'
+        server_seed:
+          type: string
+          description: In hex. Its SHA-256 is the commitment.
+      required:
+      - payouts
+      - pot
+      - rake
+      - server_seed
+      - winners
+      description: The game was won.
+    GameFinishedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - game_finished
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/GameFinished'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    GameCancelled:
+      type: object
+      properties:
+        by:
+          type: string
+          description: Which admin key acted, if one did. For admins.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: The code given with the cancel; `lobby_expired` if time ran out.
+        refunds:
+          type: array
+          description: Each player's stakes in the pot and in undecided bets.
+          items:
+            $ref: '#/components/schemas/Payout'
+        server_seed:
+          type: string
+          description: In hex. Its SHA-256 is the commitment.
+      required:
+      - reason
+      - refunds
+      - server_seed
+      description: The game ended with no winner.
+    GameCancelledEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - game_cancelled
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/GameCancelled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PayoutCompleted:
+      type: object
+      properties:
+        by:
+          type: string
+          description: Which admin key acted, if one did. For admins.
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: What they were paid. In minor units.
+          format: int64
+        reason:
+          type: string
+          enum:
+          - win
+          - side_bet_win
+          - dare
+          - refund
+          description: Why it was owed.
+        transaction_id:
+          type: string
+          description: Of the credit. For the platform and admins.
+        resolved:
+          type: boolean
+          description: True if an admin marked it as paid by other means.
+      required:
+      - amount
+      - player
+      - reason
+      description: Money that was owed has reached a player.
+    PayoutCompletedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - payout_completed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PayoutCompleted'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    RematchOpened:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The new table's id.
+      required:
+      - game_id
+      description: A new table was opened with the same rules.
+    RematchOpenedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - rematch_opened
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/RematchOpened'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    Event:
+      description: 'Something that happened at a table. More types may be added: skip those that you do not know.'
+      oneOf:
+      - $ref: '#/components/schemas/GameCreatedEvent'
+      - $ref: '#/components/schemas/AntePaidEvent'
+      - $ref: '#/components/schemas/PlayerLeftEvent'
+      - $ref: '#/components/schemas/GameStartedEvent'
+      - $ref: '#/components/schemas/TurnStartedEvent'
+      - $ref: '#/components/schemas/DeadlineExtendedEvent'
+      - $ref: '#/components/schemas/DealerChangedEvent'
+      - $ref: '#/components/schemas/DeckShuffledEvent'
+      - $ref: '#/components/schemas/DeckCutEvent'
+      - $ref: '#/components/schemas/DieRolledEvent'
+      - $ref: '#/components/schemas/CardsDrawnEvent'
+      - $ref: '#/components/schemas/PlayerReadyEvent'
+      - $ref: '#/components/schemas/PlayerPassedEvent'
+      - $ref: '#/components/schemas/PlayerEliminatedEvent'
+      - $ref: '#/components/schemas/PlayerReturnedEvent'
+      - $ref: '#/components/schemas/PlayerAwayEvent'
+      - $ref: '#/components/schemas/PlayerResumedEvent'
+      - $ref: '#/components/schemas/JokerKeptEvent'
+      - $ref: '#/components/schemas/JokerUsedEvent'
+      - $ref: '#/components/schemas/DareTakenEvent'
+      - $ref: '#/components/schemas/FinalTurnsStartedEvent'
+      - $ref: '#/components/schemas/FinalTurnSurvivedEvent'
+      - $ref: '#/components/schemas/FinalTurnsFailedEvent'
+      - $ref: '#/components/schemas/BuyBackPaidEvent'
+      - $ref: '#/components/schemas/MurderCommittedEvent'
+      - $ref: '#/components/schemas/VoteCastEvent'
+      - $ref: '#/components/schemas/VotesRevealedEvent'
+      - $ref: '#/components/schemas/ClubPlayedEvent'
+      - $ref: '#/components/schemas/HeartUsedEvent'
+      - $ref: '#/components/schemas/DrawOwedEvent'
+      - $ref: '#/components/schemas/AceTakenEvent'
+      - $ref: '#/components/schemas/AceHeldEvent'
+      - $ref: '#/components/schemas/CardsStashedEvent'
+      - $ref: '#/components/schemas/CardsReturnedEvent'
+      - $ref: '#/components/schemas/SideBetPlacedEvent'
+      - $ref: '#/components/schemas/SideBetsClosedEvent'
+      - $ref: '#/components/schemas/SideBetsSettledEvent'
+      - $ref: '#/components/schemas/GameFinishedEvent'
+      - $ref: '#/components/schemas/GameCancelledEvent'
+      - $ref: '#/components/schemas/PayoutCompletedEvent'
+      - $ref: '#/components/schemas/RematchOpenedEvent'
+      discriminator:
+        propertyName: type
+        mapping:
+          game_created: '#/components/schemas/GameCreatedEvent'
+          ante_paid: '#/components/schemas/AntePaidEvent'
+          player_left: '#/components/schemas/PlayerLeftEvent'
+          game_started: '#/components/schemas/GameStartedEvent'
+          turn_started: '#/components/schemas/TurnStartedEvent'
+          deadline_extended: '#/components/schemas/DeadlineExtendedEvent'
+          dealer_changed: '#/components/schemas/DealerChangedEvent'
+          deck_shuffled: '#/components/schemas/DeckShuffledEvent'
+          deck_cut: '#/components/schemas/DeckCutEvent'
+          die_rolled: '#/components/schemas/DieRolledEvent'
+          cards_drawn: '#/components/schemas/CardsDrawnEvent'
+          player_ready: '#/components/schemas/PlayerReadyEvent'
+          player_passed: '#/components/schemas/PlayerPassedEvent'
+          player_eliminated: '#/components/schemas/PlayerEliminatedEvent'
+          player_returned: '#/components/schemas/PlayerReturnedEvent'
+          player_away: '#/components/schemas/PlayerAwayEvent'
+          player_resumed: '#/components/schemas/PlayerResumedEvent'
+          joker_kept: '#/components/schemas/JokerKeptEvent'
+          joker_used: '#/components/schemas/JokerUsedEvent'
+          dare_taken: '#/components/schemas/DareTakenEvent'
+          final_turns_started: '#/components/schemas/FinalTurnsStartedEvent'
+          final_turn_survived: '#/components/schemas/FinalTurnSurvivedEvent'
+          final_turns_failed: '#/components/schemas/FinalTurnsFailedEvent'
+          buy_back_paid: '#/components/schemas/BuyBackPaidEvent'
+          murder_committed: '#/components/schemas/MurderCommittedEvent'
+          vote_cast: '#/components/schemas/VoteCastEvent'
+          votes_revealed: '#/components/schemas/VotesRevealedEvent'
+          club_played: '#/components/schemas/ClubPlayedEvent'
+          heart_used: '#/components/schemas/HeartUsedEvent'
+          draw_owed: '#/components/schemas/DrawOwedEvent'
+          ace_taken: '#/components/schemas/AceTakenEvent'
+          ace_held: '#/components/schemas/AceHeldEvent'
+          cards_stashed: '#/components/schemas/CardsStashedEvent'
+          cards_returned: '#/components/schemas/CardsReturnedEvent'
+          side_bet_placed: '#/components/schemas/SideBetPlacedEvent'
+          side_bets_closed: '#/components/schemas/SideBetsClosedEvent'
+          side_bets_settled: '#/components/schemas/SideBetsSettledEvent'
+          game_finished: '#/components/schemas/GameFinishedEvent'
+          game_cancelled: '#/components/schemas/GameCancelledEvent'
+          payout_completed: '#/components/schemas/PayoutCompletedEvent'
+          rematch_opened: '#/components/schemas/RematchOpenedEvent'
+    NewPlayer:
+      type: object
+      properties:
+        external_id:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: The platform's own id. Other players never see it.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: 'Shown to other players. It is free text: escape it in pages.'
+      required:
+      - external_id
+      - name
+      additionalProperties: false
+      examples:
+      - external_id: user-1042
+        name: Ann
+    Session:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The player's id.
+        name:
+          type: string
+          description: The player's name.
+        token:
+          type: string
+          description: 'Send it as `Authorization: Bearer ...`.'
+        expires_at:
+          type: string
+          format: date-time
+          description: A day on for a platform's player, and 30 days for a guest.
+      required:
+      - expires_at
+      - id
+      - name
+      - token
+      examples:
+      - id: pk3m7q2xw5hd4ab
+        name: Ann
+        token: eyJhbGciOi...
+        expires_at: '2027-01-02T20:00:00.000Z'
+    FieldError:
+      type: object
+      properties:
+        pointer:
+          type: string
+          description: A JSON pointer into the body, or `/` and the name of a parameter or header.
+        detail:
+          type: string
+          description: What is wrong with it.
+      required:
+      - detail
+      - pointer
+    Problem:
+      type: object
+      properties:
+        type:
+          type: string
+          description: Always `about:blank`.
+        title:
+          type: string
+          description: The status, in words.
+        status:
+          type: integer
+          description: The HTTP status.
+        code:
+          type: string
+          enum:
+          - malformed_json
+          - malformed_request
+          - idempotency_key_required
+          - unauthenticated
+          - token_expired
+          - insufficient_funds
+          - forbidden
+          - not_seated
+          - player_suspended
+          - stake_limit
+          - wallet_refused
+          - not_found
+          - method_not_allowed
+          - not_in_this_game
+          - wrong_phase
+          - stale_turn
+          - not_your_turn
+          - table_full
+          - already_seated
+          - too_few_players
+          - already_cut
+          - already_rolled
+          - must_roll
+          - not_enough_cards
+          - betting_closed
+          - still_in
+          - player_busy
+          - player_erased
+          - external_wallet
+          - ahead_of_log
+          - request_in_progress
+          - limit_reached
+          - too_large
+          - invalid_request
+          - idempotency_key_reused
+          - rate_limited
+          - internal_error
+          - unavailable
+          description: Stable. More may be added.
+        detail:
+          type: string
+          description: What happened, and what to do.
+        errors:
+          type: array
+          description: With every 422.
+          items:
+            $ref: '#/components/schemas/FieldError'
+      required:
+      - code
+      - detail
+      - status
+      - title
+      - type
+      description: RFC 9457 problem details. Act on `code`, and show `detail`.
+    NewGuest:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: 'Shown to other players. It is free text: escape it in pages.'
+      required:
+      - name
+      additionalProperties: false
+      examples:
+      - name: Ann
+    Empty:
+      type: object
+      properties: {}
+      additionalProperties: false
+      description: 'No fields: send `{}`, or no body.'
+      examples:
+      - {}
+    Player:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The id that games and events use.
+        name:
+          type:
+          - string
+          - 'null'
+          description: Null once erased.
+        external_id:
+          type:
+          - string
+          - 'null'
+          description: Null for a guest, and once erased.
+        guest:
+          type: boolean
+          description: Guests see and play `CHIP` tables only.
+        suspended:
+          type: boolean
+          description: Whether new stakes are refused.
+        erased:
+          type: boolean
+          description: Whether the name and the external id are gone.
+      required:
+      - erased
+      - external_id
+      - guest
+      - id
+      - name
+      - suspended
+      examples:
+      - id: pk3m7q2xw5hd4ab
+        name: Ann
+        external_id: user-1042
+        guest: false
+        suspended: false
+        erased: false
+    PlayerPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The player, or nobody.
+          items:
+            $ref: '#/components/schemas/Player'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    PlayerChanges:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: 'Shown to other players. It is free text: escape it in pages.'
+        suspended:
+          type: boolean
+          description: A suspended player places no new stakes, but plays on and is paid.
+      additionalProperties: false
+      examples:
+      - suspended: true
+    Wallet:
+      type: object
+      properties:
+        balances:
+          type: object
+          description: Minor units by currency.
+          additionalProperties:
+            type: integer
+      required:
+      - balances
+      examples:
+      - balances:
+          USD: 1000
+    Transaction:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Unique to this movement. A rollback's is its debit's, then `:rollback`.
+        at:
+          type: string
+          format: date-time
+          description: When it was entered.
+        type:
+          type: string
+          enum:
+          - deposit
+          - withdrawal
+          - grant
+          - forfeit
+          - debit
+          - credit
+          - rollback
+          - rake
+          description: A `debit` is a stake, a `credit` a payout, and a `rollback` a stake that came to nothing.
+        reason:
+          type: string
+          description: '`ante`, `re_ante`, `buy_back`, `side_bet`, `win`, `side_bet_win`, `dare`, `refund`, or the type again.'
+        amount:
+          type: integer
+          description: In minor units, and always positive.
+        currency:
+          type: string
+          description: The currency.
+        player:
+          type:
+          - string
+          - 'null'
+          description: Null for a rake.
+        game_id:
+          type:
+          - string
+          - 'null'
+          description: Null outside a game.
+        from:
+          type: string
+          description: '`player:ID`, `game:ID`, `platform` or `house`.'
+        to:
+          type: string
+          description: In the same form as `from`.
+      required:
+      - amount
+      - at
+      - currency
+      - from
+      - game_id
+      - player
+      - reason
+      - to
+      - transaction_id
+      - type
+      examples:
+      - at: '2027-01-01T20:00:00.000Z'
+        transaction_id: deposit:9f2c51d0
+        type: deposit
+        reason: deposit
+        amount: 1000
+        currency: USD
+        player: pk3m7q2xw5hd4ab
+        game_id: null
+        from: platform
+        to: player:pk3m7q2xw5hd4ab
+    TransactionPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Newest first.
+          items:
+            $ref: '#/components/schemas/Transaction'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    Funds:
+      type: object
+      properties:
+        amount:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: How much. In minor units.
+        currency:
+          type: string
+          pattern: ^[A-Z0-9]{3,8}$
+          description: '`CHIP` is play money.'
+      required:
+      - amount
+      - currency
+      additionalProperties: false
+      examples:
+      - amount: 1000
+        currency: USD
+    VariantOption:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Its key in `options`.
+        type:
+          type: string
+          enum:
+          - integer
+          - amount
+          - boolean
+          - choice
+          - by_players
+          description: An amount is in minor units. by_players is an object from numbers of players to integers.
+        default:
+          description: Its value when left out.
+        description:
+          type: string
+          description: One line for a player to read.
+        min:
+          type: integer
+          description: The least number allowed.
+        max:
+          type: integer
+          description: The greatest number allowed.
+          format: int64
+        choices:
+          type: array
+          description: The values of a choice.
+          items:
+            type: string
+        needs:
+          type:
+          - string
+          - 'null'
+          description: Another option that must be above 0 for this one to be.
+        platform_only:
+          type:
+          - string
+          - 'null'
+          description: '`always` or `for_money` (outside CHIP) if players may not set it.'
+      required:
+      - default
+      - description
+      - name
+      - needs
+      - platform_only
+      - type
+      description: One field of a form for a new table.
+    Variant:
+      type: object
+      properties:
+        id:
+          type: string
+          enum:
+          - suicide
+          - assassin_ace
+          - who_dares_wins
+          - murder
+          - ace_of_spades
+          - ace_of_death
+          - yonac
+          description: Send it as `variant`.
+        name:
+          type: string
+          description: For people to read.
+        summary:
+          type: string
+          description: The game in a line.
+        inventor:
+          type: string
+          description: Who made it.
+        min_players:
+          type: integer
+          description: The fewest that can play.
+        max_players:
+          type: integer
+          description: The most that can play.
+        moves:
+          type: array
+          description: Every move that the game has.
+          items:
+            type: string
+        options:
+          type: array
+          description: Every option that the game has.
+          items:
+            $ref: '#/components/schemas/VariantOption'
+      required:
+      - id
+      - inventor
+      - max_players
+      - min_players
+      - moves
+      - name
+      - options
+      - summary
+      description: A game that a table can play.
+      examples:
+      - id: suicide
+        name: Suicide
+        summary: Draw as many cards as you dare. The Ace of Spades puts you out, and the last player in takes the pot.
+        inventor: Joakim Malmquist
+        min_players: 2
+        max_players: 100
+        moves:
+        - cut
+        - draw
+        - pass
+        - side-bets
+        - ante
+        - start
+        - bots
+        - leave
+        - resume
+        - cancel
+        - rematch
+        options:
+        - name: dealer
+          type: integer
+          default: null
+          description: The seat of the first dealer, less than min_players. Null leaves it to chance.
+          min: 0
+          max: 99
+          needs: null
+          platform_only: for_money
+        - name: rake_bps
+          type: integer
+          default: 0
+          description: The house's share of the pot, in hundredths of a percent.
+          min: 0
+          max: 1000
+          needs: null
+          platform_only: always
+        - name: re_ante
+          type: amount
+          default: 0
+          description: What it costs to stay in each time someone goes out. 0 asks for nothing.
+          min: 0
+          max: 1000000000000
+          needs: null
+          platform_only: null
+        - name: jokers
+          type: integer
+          default: 0
+          description: How many Jokers join the deck.
+          min: 0
+          max: 8
+          needs: null
+          platform_only: null
+    VariantPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Every game.
+          items:
+            $ref: '#/components/schemas/Variant'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    NewGame:
+      type: object
+      properties:
+        variant:
+          type: string
+          default: suicide
+          enum:
+          - suicide
+          - assassin_ace
+          - who_dares_wins
+          - murder
+          - ace_of_spades
+          - ace_of_death
+          - yonac
+          description: '`GET /v1/variants` describes each.'
+        options:
+          $ref: '#/components/schemas/Options'
+        ante:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 1000000000000
+          description: The price of a seat; 0 is a game for fun. In minor units.
+        currency:
+          type: string
+          default: CHIP
+          pattern: ^[A-Z0-9]{3,8}$
+          description: '`CHIP` is play money.'
+        min_players:
+          type: integer
+          minimum: 2
+          maximum: 100
+          description: The fewest with whom `start` is allowed. By default the variant's least.
+        max_players:
+          type: integer
+          minimum: 2
+          maximum: 100
+          description: The last free seat starts the game. 8 by default.
+        turn_seconds:
+          type: integer
+          default: 60
+          minimum: 1
+          maximum: 604800
+          description: The time for a turn or a prompt.
+        lobby_seconds:
+          type: integer
+          default: 1800
+          minimum: 1
+          maximum: 604800
+          description: A table that has not started by then is cancelled.
+        max_side_bet:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000000000000
+          description: One player's most in one pool. 0 turns side bets off; null is no limit. In minor units.
+        private:
+          type: boolean
+          default: false
+          description: Unlisted, and seen only by invitation.
+        reserved:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 100
+          description: Only these players may sit. For the platform alone.
+          items:
+            type: string
+            pattern: ^[A-Za-z0-9_-]{1,64}$
+            description: A player's id.
+      additionalProperties: false
+      examples:
+      - variant: suicide
+        options:
+          jokers: 2
+        ante: 100
+        currency: CHIP
+        max_players: 4
+    Seat:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The player's id.
+        name:
+          type:
+          - string
+          - 'null'
+          description: 'Null once erased. Chosen by a user: show it as text.'
+        seat:
+          type: integer
+          description: From 0. Play passes to the next higher seat. In the lobby it can still change.
+        status:
+          type: string
+          enum:
+          - in
+          - out
+          - judge
+          description: A judge is out, and has a vote in Murder.
+        away:
+          type: boolean
+          description: The table plays this seat's turns after a second.
+        bot:
+          type: boolean
+          description: Played by the table.
+        jokers:
+          type: integer
+          description: Jokers held. Each stops the Ace once.
+        stash:
+          type: integer
+          description: 'Yonac only: how many cards they have stashed.'
+        held:
+          type: array
+          description: 'Yonac only: the Aces that they hold outside the stash.'
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+        external_id:
+          type:
+          - string
+          - 'null'
+          description: The platform's own id. For the platform and admins.
+      required:
+      - away
+      - bot
+      - id
+      - jokers
+      - name
+      - seat
+      - status
+      description: A player at the table.
+    Turn:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: 0 in the lobby; rises with each turn and prompt. Send it as `turn` with a move.
+        cut:
+          type: boolean
+          description: The deck has been cut this turn.
+        roll:
+          type:
+          - integer
+          - 'null'
+          description: This turn's die, once rolled.
+      required:
+      - cut
+      - number
+      - roll
+      description: The turn or prompt under way.
+    NumberRange:
+      type: object
+      properties:
+        min:
+          type: integer
+          format: int64
+        max:
+          type: integer
+          format: int64
+      required:
+      - max
+      - min
+      description: Any whole number from min to max.
+    Choice:
+      type: object
+      properties:
+        one_of:
+          type: array
+          description: The values allowed.
+          items:
+            type: string
+      required:
+      - one_of
+      description: One value from a list.
+    Action:
+      type: object
+      properties:
+        name:
+          type: string
+          enum:
+          - cut
+          - draw
+          - pass
+          - side-bets
+          - ante
+          - start
+          - bots
+          - leave
+          - resume
+          - cancel
+          - rematch
+          - roll
+          - buy-back
+          - vote
+          - play-club
+          description: The end of the move's route.
+        count:
+          description: Cards to draw, or bots to add.
+          $ref: '#/components/schemas/NumberRange'
+        position:
+          description: Where to cut.
+          $ref: '#/components/schemas/NumberRange'
+        amount:
+          description: How much to bet.
+          $ref: '#/components/schemas/NumberRange'
+        'on':
+          description: Whom to bet on.
+          $ref: '#/components/schemas/Choice'
+        suspect:
+          description: Whom to vote for.
+          $ref: '#/components/schemas/Choice'
+        prefer:
+          description: Which held Ace a Joker takes first.
+          $ref: '#/components/schemas/Choice'
+        needs_invite:
+          type: boolean
+          description: The ante must carry the table's invite.
+      required:
+      - name
+      description: A move that the caller may send now, with the values allowed in each field of its body.
+    You:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Your player id, whether or not you are seated.
+        last_card:
+          type:
+          - string
+          - 'null'
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: 'Murder: your last card since the shuffle.'
+        vote:
+          type:
+          - string
+          - 'null'
+          description: 'Murder: whom you voted for.'
+      required:
+      - id
+      - last_card
+      - vote
+      description: What only the calling player knows.
+    Dare:
+      type: object
+      properties:
+        cards:
+          type: integer
+          description: Ask for at least this many in one draw to take it.
+        taken_by:
+          type: array
+          description: Those who have had their ante back.
+          items:
+            type: string
+      required:
+      - cards
+      - taken_by
+      description: The dare in Who Dares Wins.
+    SideBet:
+      type: object
+      properties:
+        player:
+          type: string
+          description: Who bet.
+        'on':
+          type: string
+          description: Who they think will draw it.
+        amount:
+          type: integer
+          minimum: 0
+          description: Their stake. In minor units.
+          format: int64
+      required:
+      - amount
+      - 'on'
+      - player
+      description: A bet on who draws the Ace next.
+    SideBets:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: Rises at every Ace. Send it as `pool` with a bet.
+        open:
+          type: boolean
+          description: Players who are out can bet now.
+        pool:
+          type: integer
+          minimum: 0
+          description: The sum of the bets. In minor units.
+          format: int64
+        bets:
+          type: array
+          description: Oldest first.
+          items:
+            $ref: '#/components/schemas/SideBet'
+      required:
+      - bets
+      - number
+      - open
+      - pool
+      description: The pool that the next Ace decides.
+    PlayerResult:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        staked:
+          type: integer
+          minimum: 0
+          description: Antes, re-antes, buy-backs and side bets. In minor units.
+          format: int64
+        won:
+          type: integer
+          minimum: 0
+          description: 'All that comes back: the pot, a dare, side bets and refunds. In minor units.'
+          format: int64
+      required:
+      - player
+      - staked
+      - won
+      description: One player's money over the whole game. Their gain is won less staked.
+    Game:
+      type: object
+      properties:
+        variant:
+          type: string
+          enum:
+          - suicide
+          - assassin_ace
+          - who_dares_wins
+          - murder
+          - ace_of_spades
+          - ace_of_death
+          - yonac
+          description: Which game is played.
+        options:
+          description: Every option of this game.
+          $ref: '#/components/schemas/Options'
+        ante:
+          type: integer
+          minimum: 0
+          description: What a seat costs. In minor units.
+          format: int64
+        currency:
+          type: string
+          description: Of every amount at this table. CHIP is play money.
+        min_players:
+          type: integer
+          description: How many must sit before the game can be started.
+        max_players:
+          type: integer
+          description: Taking the last seat starts the game.
+        turn_seconds:
+          type: integer
+          description: The time allowed for each turn or prompt.
+        lobby_seconds:
+          type: integer
+          description: A table that has not started in this time is cancelled.
+        max_side_bet:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The most that one player may bet in one pool. Null is no limit; 0, no bets. In minor units.
+          format: int64
+        private:
+          type: boolean
+          description: Unlisted, and open only to those with the invite.
+        reserved:
+          type:
+          - array
+          - 'null'
+          description: If not null, only these players may sit.
+          items:
+            type: string
+        commitment:
+          type: string
+          description: The SHA-256 of the server seed, in hex.
+        server_seed:
+          type: string
+          description: In hex. Only once the game is over.
+        invite:
+          type: string
+          description: Lets its holder see a private table and sit. For the creator and the platform.
+        wallet:
+          type: string
+          enum:
+          - ledger
+          - platform
+          description: Which holds the money. For the platform and admins.
+        id:
+          type: string
+          description: The game's id.
+        version:
+          type: integer
+          description: The last event that this view includes.
+        creator:
+          type: string
+          description: A player id, or `platform`.
+        created_at:
+          type: string
+          format: date-time
+          description: When the table was opened.
+        status:
+          type: string
+          enum:
+          - open
+          - playing
+          - finished
+          - cancelled
+          description: An open table seats players.
+        phase:
+          type: string
+          enum:
+          - lobby
+          - turn
+          - re_ante
+          - buy_back
+          - vote
+          - over
+          description: re_ante, buy_back and vote are prompts, which all who are asked answer in any order.
+        pot:
+          type: integer
+          minimum: 0
+          description: Before rake. It stays after a finish, and is 0 after a cancel. In minor units.
+          format: int64
+        dealer:
+          type:
+          - string
+          - 'null'
+          description: Null before the start.
+        cards_left:
+          type: integer
+          description: Cards not yet turned.
+        players:
+          type: array
+          description: In seat order.
+          items:
+            $ref: '#/components/schemas/Seat'
+        turn:
+          description: The turn or prompt under way.
+          $ref: '#/components/schemas/Turn'
+        waiting_for:
+          type: array
+          description: Who has yet to move.
+          items:
+            type: string
+        answered:
+          type: array
+          description: Who has answered this prompt, or is ready to turn a card in Ace of Death.
+          items:
+            type: string
+        paid:
+          type: array
+          description: Who has paid this re-ante, or the buy-back for this final turn.
+          items:
+            type: string
+        deadline:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the table moves for them, or the lobby expires. Null once over.
+        actions:
+          type: array
+          description: Exactly the moves that the caller may send now.
+          items:
+            $ref: '#/components/schemas/Action'
+        you:
+          description: Null for the platform and admins.
+          anyOf:
+          - $ref: '#/components/schemas/You'
+          - type: 'null'
+        last_draw:
+          description: The latest draw.
+          anyOf:
+          - $ref: '#/components/schemas/CardsDrawn'
+          - type: 'null'
+        last_murder:
+          description: 'Murder: the latest case.'
+          anyOf:
+          - $ref: '#/components/schemas/MurderCommitted'
+          - type: 'null'
+        dare:
+          description: Null except in Who Dares Wins.
+          anyOf:
+          - $ref: '#/components/schemas/Dare'
+          - type: 'null'
+        final_turns_left:
+          type:
+          - integer
+          - 'null'
+          description: 'Assassin Ace: turns that the last player in has yet to survive.'
+        set:
+          type: array
+          description: 'Yonac: the cards of this turn, while the Ace of Diamonds demands another draw.'
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+        side_bets:
+          description: The current pool.
+          $ref: '#/components/schemas/SideBets'
+        votes:
+          type: array
+          description: Murder's votes. Empty until the game is over.
+          items:
+            $ref: '#/components/schemas/Vote'
+        winners:
+          type: array
+          description: Empty until the game is finished. In Murder the last victim can win.
+          items:
+            type: string
+        rake:
+          type: integer
+          minimum: 0
+          description: The house's share of a finished game's pot. In minor units.
+          format: int64
+        results:
+          type: array
+          description: In seat order. Empty until the game is over.
+          items:
+            $ref: '#/components/schemas/PlayerResult'
+        cancel_reason:
+          type:
+          - string
+          - 'null'
+          description: The code given with a cancel; `lobby_expired` if time ran out.
+        settled:
+          type: boolean
+          description: The game is over, and all its money has reached the wallets.
+        rematch:
+          type:
+          - string
+          - 'null'
+          description: The id of the table opened as a rematch.
+      required:
+      - actions
+      - answered
+      - ante
+      - cancel_reason
+      - cards_left
+      - commitment
+      - created_at
+      - creator
+      - currency
+      - dare
+      - deadline
+      - dealer
+      - final_turns_left
+      - id
+      - last_draw
+      - last_murder
+      - lobby_seconds
+      - max_players
+      - max_side_bet
+      - min_players
+      - options
+      - paid
+      - phase
+      - players
+      - pot
+      - private
+      - rake
+      - rematch
+      - reserved
+      - results
+      - set
+      - settled
+      - side_bets
+      - status
+      - turn
+      - turn_seconds
+      - variant
+      - version
+      - votes
+      - waiting_for
+      - winners
+      - you
+      description: A table as the caller may see it, with all that a page needs after a reload.
+      examples:
+      - id: 2fq4c7n5mzt3w6xe
+        version: 6
+        variant: suicide
+        options:
+          dealer: 1
+          rake_bps: 0
+          re_ante: 0
+          jokers: 0
+        ante: 100
+        currency: CHIP
+        min_players: 2
+        max_players: 2
+        turn_seconds: 60
+        lobby_seconds: 1800
+        max_side_bet: null
+        private: false
+        reserved: null
+        creator: pk3m7q2xw5hd4ab
+        created_at: '2027-01-01T20:00:00.000Z'
+        status: playing
+        phase: turn
+        pot: 200
+        commitment: 630dcd2966c4336691125448bbb25b4ff412a49c732db2c8abc1b8581bd710dd
+        dealer: pz6r2t7vj3nc5ge
+        cards_left: 52
+        players:
+        - id: pk3m7q2xw5hd4ab
+          name: Ann
+          seat: 0
+          status: in
+          away: false
+          bot: false
+          jokers: 0
+        - id: pz6r2t7vj3nc5ge
+          name: Bo
+          seat: 1
+          status: in
+          away: false
+          bot: false
+          jokers: 0
+        turn:
+          number: 1
+          cut: false
+          roll: null
+        waiting_for:
+        - pk3m7q2xw5hd4ab
+        answered: []
+        paid: []
+        deadline: '2027-01-01T20:01:00.000Z'
+        actions:
+        - name: cut
+          position:
+            min: 1
+            max: 51
+        - name: draw
+          count:
+            min: 1
+            max: 52
+        - name: leave
+        you:
+          id: pk3m7q2xw5hd4ab
+          last_card: null
+          vote: null
+        last_draw: null
+        last_murder: null
+        dare: null
+        final_turns_left: null
+        set: []
+        side_bets:
+          number: 1
+          open: true
+          pool: 0
+          bets: []
+        votes: []
+        winners: []
+        rake: 0
+        results: []
+        cancel_reason: null
+        settled: false
+        rematch: null
+    GamePage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Newest first.
+          items:
+            $ref: '#/components/schemas/Game'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    Chance:
+      type: object
+      properties:
+        numerator:
+          type: string
+          description: In decimal digits.
+        denominator:
+          type: string
+          description: In decimal digits.
+        value:
+          type: number
+          description: The nearest float, from 0 to 1.
+      required:
+      - denominator
+      - numerator
+      - value
+      description: An exact fraction in lowest terms. Its terms are strings, as they can outgrow 64 bits.
+    DrawChance:
+      type: object
+      properties:
+        count:
+          type: integer
+          description: Cards drawn.
+        chance:
+          description: A Joker or a held Heart may still save the drawer.
+          $ref: '#/components/schemas/Chance'
+      required:
+      - chance
+      - count
+      description: The chance that a draw of this size turns the Ace.
+    PlayerChance:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        chance:
+          description: If everyone makes the smallest move.
+          $ref: '#/components/schemas/Chance'
+      required:
+      - chance
+      - player
+      description: The chance that this player is the next to turn the Ace.
+    Odds:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game's id.
+        version:
+          type: integer
+          description: The last event taken into account.
+        cards_left:
+          type: integer
+          description: Cards not yet turned.
+        draws:
+          type: array
+          description: Each draw open to the player on turn, or that the die can give. Empty outside a turn.
+          items:
+            $ref: '#/components/schemas/DrawChance'
+        next_ace:
+          type: array
+          description: In seat order; empty outside play. Adds up to 1, unless final turns can end the game first.
+          items:
+            $ref: '#/components/schemas/PlayerChance'
+      required:
+      - cards_left
+      - draws
+      - game_id
+      - next_ace
+      - version
+      description: From public knowledge only. In the game Ace of Spades, read the winning card for the Ace.
+    SafeDraw:
+      type: object
+      properties:
+        count:
+          type: integer
+          description: Cards turned in one draw with no Ace of Spades.
+        player:
+          type: string
+          description: Who drew them.
+        name:
+          type:
+          - string
+          - 'null'
+          description: Null once erased.
+        game_id:
+          type:
+          - string
+          - 'null'
+          description: Null where the caller may not see the table.
+        variant:
+          type: string
+          description: The game that was played.
+        at:
+          type: string
+          format: date-time
+          description: When.
+      required:
+      - at
+      - count
+      - game_id
+      - name
+      - player
+      - variant
+      examples:
+      - count: 31
+        player: pk3m7q2xw5hd4ab
+        name: Ann
+        game_id: 2fq4c7n5mzt3w6xe
+        variant: suicide
+        at: '2027-01-01T20:00:00.000Z'
+    KnownRecord:
+      type: object
+      properties:
+        count:
+          type: integer
+          description: Cards turned safely.
+        who:
+          type:
+          - string
+          - 'null'
+          description: Null if not known.
+        when:
+          type:
+          - string
+          - 'null'
+          description: A year and month. Null if not known.
+        note:
+          type: string
+          description: Where the figure comes from.
+      required:
+      - count
+      - note
+      - when
+      - who
+    Records:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The ten longest on this service, one for each public table.
+          items:
+            $ref: '#/components/schemas/SafeDraw'
+        known:
+          type: array
+          description: The longest known from real tables.
+          items:
+            $ref: '#/components/schemas/KnownRecord'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - known
+      - next_cursor
+    Ante:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+        client_seed:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{0,64}$
+          description: Mixed into every shuffle. Send a random one, so that the house cannot have chosen the cards.
+        invite:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+          description: For a private table.
+      additionalProperties: false
+      examples:
+      - client_seed: k7Qm2xw9Zp4Tn1Bc
+    MoveResult:
+      type: object
+      properties:
+        events:
+          type: array
+          description: What the move caused, its own event first.
+          items:
+            $ref: '#/components/schemas/Event'
+        game:
+          description: The table now.
+          $ref: '#/components/schemas/Game'
+      required:
+      - events
+      - game
+      examples:
+      - events:
+        - game_id: 2fq4c7n5mzt3w6xe
+          version: 7
+          type: cards_drawn
+          at: '2027-01-01T20:00:05.000Z'
+          actor: pk3m7q2xw5hd4ab
+          automatic: false
+          data:
+            player: pk3m7q2xw5hd4ab
+            count: 3
+            cards:
+            - 4H
+            - JC
+            - 6H
+        - game_id: 2fq4c7n5mzt3w6xe
+          version: 8
+          type: turn_started
+          at: '2027-01-01T20:00:05.000Z'
+          actor: table
+          automatic: false
+          data:
+            number: 2
+            phase: turn
+            waiting_for:
+            - pz6r2t7vj3nc5ge
+            deadline: '2027-01-01T20:01:05.000Z'
+        game:
+          id: 2fq4c7n5mzt3w6xe
+          version: 8
+          variant: suicide
+          options:
+            dealer: 1
+            rake_bps: 0
+            re_ante: 0
+            jokers: 0
+          ante: 100
+          currency: CHIP
+          min_players: 2
+          max_players: 2
+          turn_seconds: 60
+          lobby_seconds: 1800
+          max_side_bet: null
+          private: false
+          reserved: null
+          creator: pk3m7q2xw5hd4ab
+          created_at: '2027-01-01T20:00:00.000Z'
+          status: playing
+          phase: turn
+          pot: 200
+          commitment: 630dcd2966c4336691125448bbb25b4ff412a49c732db2c8abc1b8581bd710dd
+          dealer: pz6r2t7vj3nc5ge
+          cards_left: 49
+          players:
+          - id: pk3m7q2xw5hd4ab
+            name: Ann
+            seat: 0
+            status: in
+            away: false
+            bot: false
+            jokers: 0
+          - id: pz6r2t7vj3nc5ge
+            name: Bo
+            seat: 1
+            status: in
+            away: false
+            bot: false
+            jokers: 0
+          turn:
+            number: 2
+            cut: false
+            roll: null
+          waiting_for:
+          - pz6r2t7vj3nc5ge
+          answered: []
+          paid: []
+          deadline: '2027-01-01T20:01:05.000Z'
+          actions:
+          - name: leave
+          you:
+            id: pk3m7q2xw5hd4ab
+            last_card: null
+            vote: null
+          last_draw:
+            player: pk3m7q2xw5hd4ab
+            count: 3
+            cards:
+            - 4H
+            - JC
+            - 6H
+          last_murder: null
+          dare: null
+          final_turns_left: null
+          set: []
+          side_bets:
+            number: 1
+            open: true
+            pool: 0
+            bets: []
+          votes: []
+          winners: []
+          rake: 0
+          results: []
+          cancel_reason: null
+          settled: false
+          rematch: null
+    Cut:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+        position:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How many cards go from the top to the bottom.
+      required:
+      - position
+      additionalProperties: false
+      examples:
+      - position: 20
+        turn: 17
+    Move:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+      additionalProperties: false
+      description: A move with nothing to choose.
+      examples:
+      - turn: 17
+    Draw:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+        count:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How many cards; 1 by default. Leave it out where the die or the game fixes it.
+        prefer:
+          type: string
+          enum:
+          - AH
+          - AC
+          description: In Yonac, the held Ace that a Joker takes first; `AH` by default.
+      additionalProperties: false
+      examples:
+      - count: 3
+        turn: 17
+    NewVote:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+        suspect:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+          description: Who you think will be the final suspect.
+      required:
+      - suspect
+      additionalProperties: false
+      examples:
+      - suspect: pk3m7q2xw5hd4ab
+        turn: 17
+    NewSideBet:
+      type: object
+      properties:
+        'on':
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+          description: Who you think will draw the Ace next.
+        amount:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: The stake. In minor units.
+        pool:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `side_bets.number` that the player saw. If it has changed, the answer is `stale_turn`.
+      required:
+      - amount
+      - 'on'
+      additionalProperties: false
+      examples:
+      - 'on': pk3m7q2xw5hd4ab
+        amount: 25
+        pool: 2
+    Cancel:
+      type: object
+      properties:
+        reason:
+          type: string
+          pattern: ^[a-z][a-z0-9_]{0,31}$
+          description: A code, not free text.
+      additionalProperties: false
+      examples:
+      - reason: dispute
+    Bots:
+      type: object
+      properties:
+        count:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 100
+          description: How many bots to seat.
+      additionalProperties: false
+      examples:
+      - count: 3
+    EventPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Oldest first.
+          items:
+            $ref: '#/components/schemas/Event'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+      examples:
+      - items:
+        - game_id: 2fq4c7n5mzt3w6xe
+          version: 7
+          type: cards_drawn
+          at: '2027-01-01T20:00:05.000Z'
+          actor: pk3m7q2xw5hd4ab
+          automatic: false
+          data:
+            player: pk3m7q2xw5hd4ab
+            count: 3
+            cards:
+            - 4H
+            - JC
+            - 6H
+        - game_id: 2fq4c7n5mzt3w6xe
+          version: 8
+          type: turn_started
+          at: '2027-01-01T20:00:05.000Z'
+          actor: table
+          automatic: false
+          data:
+            number: 2
+            phase: turn
+            waiting_for:
+            - pz6r2t7vj3nc5ge
+            deadline: '2027-01-01T20:01:05.000Z'
+        next_cursor: null
+    StreamTicket:
+      type: object
+      properties:
+        url:
+          type: string
+          description: For `EventSource`; resolve it against the service's address. Add `&after=N` to skip.
+        expires_at:
+          type: string
+          format: date-time
+          description: Twelve hours on. A stream that is open by then stays open.
+      required:
+      - expires_at
+      - url
+      examples:
+      - url: /v1/games/2fq4c7n5mzt3w6xe/stream?ticket=eyJhbGciOi...
+        expires_at: '2027-01-02T08:00:00.000Z'
+    Proof:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        commitment:
+          type: string
+          description: The SHA-256 of the server seed, public since the table opened.
+        server_seed:
+          type: string
+          description: 32 bytes, in hex.
+        version:
+          type: integer
+          description: The last event's, so that a proof that was cut short shows it.
+        client_seeds:
+          type: array
+          description: In seat order.
+          items:
+            type: string
+        events:
+          type: array
+          description: The whole log, with its secrets.
+          items:
+            $ref: '#/components/schemas/Event'
+      required:
+      - client_seeds
+      - commitment
+      - events
+      - game_id
+      - server_seed
+      - version
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+          description: '`ok`.'
+      required:
+      - status
+      examples:
+      - status: ok
+  securitySchemes:
+    player:
+      type: http
+      scheme: bearer
+      description: A player's token, from `POST /v1/players` or `POST /v1/guests`.
+    platform:
+      type: http
+      scheme: bearer
+      description: One of `SPADILLE_PLATFORM_KEYS`. Keep it on your servers.
+    admin:
+      type: http
+      scheme: bearer
+      description: One of `SPADILLE_ADMIN_KEYS`.
+    ticket:
+      type: apiKey
+      in: query
+      name: ticket
+      description: A stream ticket, for its own game.

@@ -1,0 +1,71 @@
+"""The Flask application: every route, and one way out for every error."""
+
+import logging
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+
+from service import pages
+from service.calls import Services, json_response
+from service.cors import allow_origin
+from service.dispatch import view_for
+from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
+from service.routes import all_routes
+from spadille.accounts.wallet import WalletUnavailable
+from spadille.rules import Refusal
+from spadille.storage.connections import STORE_ERRORS
+
+_TRY_AGAIN = "The request may have taken effect: send it again with the same Idempotency-Key."
+
+logger = logging.getLogger(__name__)
+
+
+def create_app(services: Services) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.url_map.merge_slashes = False
+    for routes in all_routes():
+        for operation in routes.operations:
+            rule = operation.path.replace("{", "<").replace("}", ">")
+            app.add_url_rule(rule, operation.name, view_for(operation, services), methods=[operation.method])
+    app.register_blueprint(pages.blueprint)
+    app.register_error_handler(Exception, _answer_error)
+
+    @app.after_request
+    def add_common_headers(response: Response) -> Response:
+        allow_origin(services.house.settings.cors_origins, request, response)
+        response.headers.setdefault("Cache-Control", "no-store")
+        response.headers.add("X-Content-Type-Options", "nosniff")
+        return response
+
+    return app
+
+
+def _answer_error(error: Exception) -> Response:
+    body = problem(_refusal_for(error))
+    response = json_response(body, body["status"], MEDIA_TYPE)
+    if body["code"] in WORTH_RETRYING:
+        response.headers["Retry-After"] = "1"
+    if body["status"] == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    return response
+
+
+def _refusal_for(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, NotFound):
+        return Refusal("not_found", "There is no such route. /docs lists them.")
+    if isinstance(error, MethodNotAllowed):
+        return Refusal(
+            "method_not_allowed", "This path does not take that method. The Allow header lists those it does."
+        )
+    if isinstance(error, HTTPException):
+        return Refusal("malformed_request", error.description or "The request is not sound HTTP.")
+    if isinstance(error, (WalletUnavailable, *STORE_ERRORS)):
+        away = "wallet" if isinstance(error, WalletUnavailable) else "store"
+        logger.warning("The %s is unavailable: %s: %s", away, type(error).__name__, error)
+        return Refusal("unavailable", f"The {away} is unavailable. {_TRY_AGAIN}")
+    logger.error("A request failed", exc_info=error)
+    return Refusal("internal_error", f"The service has a fault, which is in its log. {_TRY_AGAIN}")

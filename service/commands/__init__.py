@@ -1,0 +1,1 @@
+"""The subcommands of `spadille`. Each module has a `command`."""

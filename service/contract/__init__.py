@@ -1,0 +1,1 @@
+"""The schemas that check requests and describe answers, and openapi.yaml as made from them."""

@@ -1,0 +1,92 @@
+"""The components of openapi.yaml: schemas with their examples, the union of events, and the kinds of caller."""
+
+import inspect
+from typing import Any
+
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow import Schema, fields
+
+from service.callers import PLAYER
+from service.contract.events import EVENT_DATA
+from service.contract.examples import played_examples
+from service.contract.fields import Body, Reference, one_of, said
+from service.contract.views import Options
+from spadille.rules import ADMIN, PLATFORM
+
+_CREDENTIALS = {
+    PLAYER: "A player's token, from `POST /v1/players` or `POST /v1/guests`.",
+    PLATFORM: "One of `SPADILLE_PLATFORM_KEYS`. Keep it on your servers.",
+    ADMIN: "One of `SPADILLE_ADMIN_KEYS`.",
+}
+
+
+def reference(component: str) -> dict[str, str]:
+    return {"$ref": f"#/components/schemas/{component}"}
+
+
+class Schemas(MarshmallowPlugin):
+    """Adds each schema's docstring and example, and closes only requests to unknown fields."""
+
+    def init_spec(self, spec: APISpec) -> None:
+        super().init_spec(spec)
+        assert self.converter
+        self.converter.add_attribute_function(_refer)
+
+    def schema_helper(self, name: str, _: Any, schema: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        described: dict[str, Any] | None = super().schema_helper(name, _, schema, **options)
+        if described is None:
+            return None
+        kind = schema if isinstance(schema, type) else type(schema)
+        described.pop("additionalProperties", None)
+        if issubclass(kind, Body | Options):
+            described["additionalProperties"] = False
+        if kind.__doc__:
+            described["description"] = inspect.cleandoc(kind.__doc__)
+        if (example := getattr(kind, "EXAMPLE", None)) is not None:
+            described["examples"] = [example]
+        return described
+
+
+def add_components(spec: APISpec) -> None:
+    for role, description in _CREDENTIALS.items():
+        spec.components.security_scheme(role, {"type": "http", "scheme": "bearer", "description": description})
+    ticket = {"type": "apiKey", "in": "query", "name": "ticket", "description": "A stream ticket, for its own game."}
+    spec.components.security_scheme("ticket", ticket)
+    spec.components.schema("Options", schema=Options)
+    names = {kind: kind.title().replace("_", "") + "Event" for kind in EVENT_DATA}
+    for kind, data in EVENT_DATA.items():
+        spec.components.schema(names[kind], schema=_event(kind, data))
+    union = {
+        "description": "Something that happened at a table. More types may be added: skip those that you do not know.",
+        "oneOf": [reference(name) for name in names.values()],
+        "discriminator": {"propertyName": "type", "mapping": {kind: reference(names[kind])["$ref"] for kind in names}},
+    }
+    spec.components.schema("Event", union)
+
+
+def finish_components(schemas: dict[str, Any]) -> None:
+    for name, example in played_examples().items():
+        schemas[name]["examples"] = [example]
+
+
+def _event(kind: str, data: type[Schema]) -> type[Schema]:
+    return Schema.from_dict(
+        {
+            "game_id": said(fields.String, "The game."),
+            "version": said(fields.Integer, "From 1, without gaps, the same for every viewer."),
+            "type": one_of((kind,), "Says which shape `data` has.", required=True),
+            "at": said(fields.DateTime, "When it happened."),
+            "actor": said(fields.String, "A player's id, `platform`, `admin` or `table`."),
+            "automatic": said(fields.Boolean, "Whether the table made this move for a player."),
+            "data": fields.Nested(data, required=True),
+        },
+        name=kind,
+    )
+
+
+def _refer(_: object, field: fields.Field[Any], **context: Any) -> dict[str, str]:
+    if not isinstance(field, Reference):
+        return {}
+    context["ret"].clear()
+    return reference(field.component)

@@ -1,0 +1,103 @@
+"""One route as an operation of openapi.yaml, with every error that it can give."""
+
+import re
+from collections import defaultdict
+from http import HTTPStatus
+from typing import Any
+
+from service.callers import PLAYER
+from service.contract.health import Problem
+from service.operations import Content, Operation
+from service.problems import CODES, MEDIA_TYPE, WORTH_RETRYING, problem
+from spadille.rules import Refusal
+
+_PATH_PARTS = {"game_id": "The table's id.", "player_id": "A player's id, or `me` for the caller."}
+_KEY = "Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries."
+
+
+def describe(operation: Operation) -> dict[str, Any]:
+    first, *rest = operation.name.split("_")
+    described: dict[str, Any] = {
+        "operationId": first + "".join(word.title() for word in rest),
+        "tags": [operation.tag],
+        "summary": operation.summary,
+        "description": operation.description or f"{operation.summary}.",
+        "security": [{scheme: []} for scheme in (*operation.who, *["ticket"] * operation.takes_ticket)],
+        "parameters": _parameters(operation),
+        "responses": {str(status): _answer(status, content) for status, content in operation.answers.items()}
+        | _errors(operation),
+    }
+    if operation.body:
+        required = any(field.required for field in operation.body.fields.values())
+        described["requestBody"] = {
+            "required": required,
+            "content": {"application/json": {"schema": type(operation.body)}},
+        }
+    return described
+
+
+def _parameters(operation: Operation) -> list[dict[str, Any]]:
+    def text(place: str, name: str, description: str, *, required: bool = False, **limits: int) -> dict[str, Any]:
+        schema = {"type": "string", **limits}
+        return {"in": place, "name": name, "required": required, "description": description, "schema": schema}
+
+    parameters = [
+        text("path", name, _PATH_PARTS.get(name, "As the service gave it out."), required=True)
+        for name in re.findall(r"{(\w+)}", operation.path)
+    ]
+    if operation.query:
+        parameters.append({"in": "query", "schema": type(operation.query)})
+    if operation.key:
+        required = operation.key == "required"
+        parameters.append(text("header", "Idempotency-Key", _KEY, required=required, minLength=1, maxLength=255))
+    return parameters + [text("header", name, description) for name, description in operation.headers.items()]
+
+
+def _answer(status: int, content: Content) -> dict[str, Any]:
+    answer: dict[str, Any] = {"description": HTTPStatus(status).phrase}
+    if content is not None:
+        answer["content"] = {
+            kind if isinstance(kind, str) else "application/json": {
+                "schema": {"type": "string"} if isinstance(kind, str) else kind
+            }
+            for kind in (content if isinstance(content, tuple) else (content,))
+        }
+    return answer
+
+
+def error_codes(operation: Operation) -> list[str]:
+    codes = set(operation.errors)
+    if operation.who:
+        codes |= {"unauthenticated", "token_expired", "unavailable"}
+    if 0 < len(operation.who) < 3:
+        codes.add("forbidden")
+    if PLAYER in operation.who:
+        codes.add("rate_limited")
+    if operation.finders:
+        codes.add("not_found")
+    if operation.body:
+        codes |= {"malformed_json", "malformed_request", "too_large"}
+    if operation.body or operation.query or operation.key:
+        codes.add("invalid_request")
+    if operation.key:
+        codes.add("idempotency_key_reused")
+    if operation.key == "required":
+        codes.add("idempotency_key_required")
+    return [code for code in CODES if code in codes]
+
+
+def _errors(operation: Operation) -> dict[str, Any]:
+    by_status = defaultdict(list)
+    for code in error_codes(operation):
+        by_status[CODES[code][0]].append(code)
+    answers: dict[str, Any] = {}
+    for status, codes in by_status.items():
+        example = problem(Refusal(codes[0], CODES[codes[0]][1]))
+        answers[str(status)] = {
+            "description": "\n".join(f"- `{code}`: {CODES[code][1]}" for code in codes),
+            "content": {MEDIA_TYPE: {"schema": Problem, "example": example}},
+        }
+        if set(codes) & set(WORTH_RETRYING):
+            wait = {"description": "Seconds to wait before trying again.", "schema": {"type": "integer"}}
+            answers[str(status)]["headers"] = {"Retry-After": wait}
+    return answers

@@ -1,0 +1,53 @@
+"""openapi.yaml, made from the routes' own declarations. `scripts/openapi` writes it to the file."""
+
+from pathlib import Path
+from typing import Any
+
+import orjson
+import yaml
+from apispec import APISpec
+
+from service.contract.components import Schemas, add_components, finish_components
+from service.contract.paths import describe
+from service.routes import all_routes
+
+TAGS = {
+    "Players": "Who plays, and their money in the built-in ledger.",
+    "Games": "Opening, finding and viewing tables.",
+    "Moves": "Each answers with its events and the table's new view.",
+    "Events": "Following a game as it happens, and checking it afterwards.",
+    "Platforms": "Webhooks, and every transaction.",
+    "Admins": "Disputes and repairs.",
+    "Service": "Probes and metrics.",
+}
+
+
+def openapi() -> dict[str, Any]:
+    spec = APISpec(
+        "Spadille",
+        "1",
+        "3.1.0",
+        plugins=[Schemas()],
+        info={"description": Path(__file__).with_name("introduction.md").read_text(encoding="utf-8")},
+        servers=[{"url": "/"}],
+        tags=[{"name": name, "description": description} for name, description in TAGS.items()],
+    )
+    add_components(spec)
+    for routes in sorted(all_routes(), key=lambda routes: list(TAGS).index(routes.tag)):
+        for operation in routes.operations:
+            spec.path(operation.path, operations={operation.method.lower(): describe(operation)})
+        for extra in routes.extras:
+            extra(spec)
+    made = spec.to_dict()
+    finish_components(made["components"]["schemas"])
+    # Through JSON, so that YAML meets only plain values and writes no anchors.
+    document: dict[str, Any] = orjson.loads(
+        orjson.dumps({"openapi": made.pop("openapi"), "info": made.pop("info"), **made})
+    )
+    return document
+
+
+def openapi_yaml() -> str:
+    return "# Made by scripts/openapi from the routes and their schemas.\n" + yaml.safe_dump(
+        openapi(), sort_keys=False, width=120, allow_unicode=True
+    )

@@ -1,0 +1,1 @@
+"""Running the service: the HTTP server, the private Redis, and the supervisor over them."""

@@ -1,0 +1,34 @@
+"""How an admin's command finds the store, whether or not `serve` is running."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from events.house import House
+from service.hosting.data_folder import DEFAULT, DataFolder, FolderInUse
+from service.hosting.private_redis import private_redis, wait_for_answer
+from spadille.settings import SetupError, read_settings
+from spadille.storage.opening import open_checked_store
+
+STARTING_SECONDS = 30
+
+
+@contextmanager
+def opened_house(data_dir: Path | None, *, may_create: bool = False) -> Iterator[House]:
+    """The store in `data_dir` if one is named, else at the Redis URL, else in the default folder."""
+    settings = read_settings(os.environ)
+    with ExitStack() as stack:
+        if data_dir or not settings.redis_url:
+            folder = DataFolder(data_dir or Path(DEFAULT))
+            if not (may_create or folder.redis_folder.is_dir()):
+                raise SetupError(f"There is no store in {folder.path}. Give --data-dir, or set SPADILLE_REDIS_URL.")
+            try:
+                stack.enter_context(private_redis(folder, stack.enter_context(folder.held())))
+            except FolderInUse:
+                give_up = time.monotonic() + STARTING_SECONDS
+                wait_for_answer(folder, lambda: time.monotonic() < give_up)
+            settings = replace(settings, redis_url=folder.redis_url)
+        yield House(settings, open_checked_store(settings))

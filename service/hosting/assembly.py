@@ -1,0 +1,33 @@
+"""Put one API process together."""
+
+import time
+
+from flask import Flask
+
+from events.house import House
+from service.app import create_app
+from service.callers import Callers
+from service.calls import Services
+from service.live.hub import Hub
+from service.live.listener import Listener
+from spadille.settings import Settings
+from spadille.storage.connections import STORE_ERRORS
+from spadille.storage.opening import open_store
+from spadille.storage.store import Store
+
+
+def assemble(settings: Settings) -> tuple[Flask, Hub]:
+    house = House(settings, _wait_for_store(settings))
+    hub = Hub(house.games)
+    app = create_app(Services(house, Callers(settings, house.profiles), hub))
+    Listener(house, hub).start()
+    return app, hub
+
+
+def _wait_for_store(settings: Settings) -> Store:
+    # Raising would make gunicorn give up altogether. It replaces a process that is silent for 30 seconds instead.
+    while True:
+        try:
+            return open_store(settings)
+        except STORE_ERRORS:
+            time.sleep(0.2)

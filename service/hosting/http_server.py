@@ -1,0 +1,106 @@
+"""The API under gunicorn and gevent. Its one argument is the number of a socket that is already listening.
+
+A process of its own, because gevent must patch the standard library before Redis and requests are imported.
+"""
+
+import contextlib
+import gc
+import os
+import resource
+import socket
+import sys
+from typing import Any
+
+import gevent
+from gunicorn.app.base import BaseApplication
+from gunicorn.workers.ggevent import GeventWorker
+
+from spadille.logs import start_logging
+from spadille.settings import read_settings
+
+MAX_CONNECTIONS = 10_000
+# How long a connection may sit idle, or take to send its headers.
+IDLE_SECONDS = 20
+# How long one write to a client may block.
+WRITE_SECONDS = 10
+STOP_SECONDS = 10
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    """Drops clients that stop reading, and on SIGTERM waits only for the requests in hand."""
+
+    def run(self) -> None:
+        self._idle: set[socket.socket] = set()
+        gevent.spawn(self._drain)
+        super().run()
+
+    def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
+        self._idle.add(client)
+        try:
+            super().handle(listener, client, address)
+        finally:
+            self._idle.discard(client)
+
+    def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
+        self._idle.discard(client)
+        client.settimeout(WRITE_SECONDS)
+        try:
+            super().handle_request(listener_name, request, client, address)
+        except TimeoutError:
+            # gunicorn's word for "close this connection".
+            raise StopIteration from None
+        client.settimeout(None)
+        self._idle.add(client)
+
+    def _drain(self) -> None:
+        while self.alive:
+            gevent.sleep(0.1)
+        self.app.hub.close()
+        while True:
+            for client in list(self._idle):
+                with contextlib.suppress(OSError):
+                    client.shutdown(socket.SHUT_RD)
+            gevent.sleep(0.1)
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, descriptor: str) -> None:
+        self._descriptor = descriptor
+        self._settings = read_settings(os.environ)
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self._descriptor}",
+            "workers": self._settings.api_processes,
+            "worker_class": Worker,
+            "worker_connections": MAX_CONNECTIONS,
+            "keepalive": IDLE_SECONDS,
+            "graceful_timeout": STOP_SECONDS,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        """In each worker, after the patching."""
+        from service.hosting.assembly import assemble
+
+        start_logging()
+        app, self.hub = assemble(self._settings)
+        # What start-up made lives for ever, so the collector need never walk it again.
+        gc.freeze()
+        return app
+
+
+def _allow_many_connections() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MAX_CONNECTIONS + 200
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted if hard < 0 else min(wanted, hard)), hard))
+
+
+if __name__ == "__main__":
+    _allow_many_connections()
+    Server(sys.argv[1]).run()

@@ -1,0 +1,40 @@
+"""The command lines of the service's own processes, and the socket that the API listens on."""
+
+import socket
+import sys
+
+from spadille.settings import SetupError
+
+BACKLOG = 4096
+
+
+def python_module(module: str, *arguments: object) -> list[str]:
+    # -P: a folder named like one of ours in the working directory must not be imported.
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
+
+
+def api_command(listener: socket.socket) -> list[str]:
+    return python_module("service.hosting.http_server", listener.fileno())
+
+
+def worker_command() -> list[str]:
+    return python_module("workers")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+        ) from None
+    listener.set_inheritable(True)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    """Where a browser on this machine finds it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

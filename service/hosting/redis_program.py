@@ -1,0 +1,28 @@
+"""Finding a Redis or Valkey server. Standard library only: scripts/run uses this before it installs anything."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+NAMES = ("redis-server", "valkey-server")
+
+
+def find_server() -> str | None:
+    """The first on the PATH that is version 7.0 or later."""
+    for name in NAMES:
+        if program := shutil.which(name):
+            said = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=30, check=False)
+            if (version := re.search(r"v=(\d+)\.", said.stdout)) and int(version[1]) >= 7:
+                return program
+    return None
+
+
+def install_advice() -> str:
+    for conda in ("micromamba", "mamba", "conda"):
+        if shutil.which(conda):
+            place = "$HOME/.spadille-redis"
+            return f'{conda} create -y -p "{place}" -c conda-forge redis-server && export PATH="{place}/bin:$PATH"'
+    if shutil.which("brew") or sys.platform == "darwin":
+        return "brew install redis"
+    return "sudo dnf install valkey" if shutil.which("dnf") else "sudo apt-get install redis-server"

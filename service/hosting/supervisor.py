@@ -1,0 +1,73 @@
+"""The whole service under one parent: the API, a worker and, with no Redis URL, a private Redis."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import requests
+
+from service.hosting.children import Child, stop_together
+from service.hosting.data_folder import DataFolder
+from service.hosting.launching import address_of, api_command, listen, worker_command
+from service.hosting.private_redis import private_redis
+from spadille.settings import PREFIX, Settings, SetupError, read_settings
+from spadille.storage.opening import open_checked_store
+
+READY_SECONDS = 120
+
+
+class Running(NamedTuple):
+    url: str
+    settings: Settings
+    children: list[Child]
+    # None with a given Redis, and the file is None if the environment had every key.
+    folder: DataFolder | None
+    keys_file: Path | None
+
+
+@contextmanager
+def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, str] = os.environ) -> Iterator[Running]:
+    environment = dict(given)
+    folder, keys_file, children, locks = None, None, [], []
+    with ExitStack() as stack:
+        if not read_settings(environment).redis_url:
+            folder = DataFolder(data_dir)
+            locks.append(stack.enter_context(folder.held()))
+            generated = folder.missing_keys(environment)
+            keys_file = folder.keys_file if generated else None
+            environment |= generated | {f"{PREFIX}REDIS_URL": folder.redis_url}
+            if f"{PREFIX}PLATFORM_KEYS" in generated and not environment.get(f"{PREFIX}GUESTS"):
+                environment[f"{PREFIX}GUESTS"] = "on"
+        settings = read_settings(environment)
+        settings.require("platform_keys", "admin_keys", "secret")
+        # Held here, so that clients wait in its backlog while the API restarts.
+        listener = stack.enter_context(listen(host, port))
+        if folder:
+            children.append(stack.enter_context(private_redis(folder, locks[0])))
+        open_checked_store(settings).redis.close()
+
+        own: list[Child] = []
+        stack.callback(stop_together, own)
+        own.append(Child("API", api_command(listener), [*locks, listener.fileno()], environment))
+        own.append(Child("worker", worker_command(), locks, environment))
+        _wait_until_ready(address_of(listener), own)
+        yield Running(address_of(listener), settings, children + own, folder, keys_file)
+
+
+def _wait_until_ready(url: str, children: list[Child]) -> None:
+    give_up = time.monotonic() + READY_SECONDS
+    with requests.Session() as session:
+        session.trust_env = False
+        while time.monotonic() < give_up:
+            if dead := [child.name for child in children if not child.running]:
+                raise SetupError(f"The {dead[0]} stopped while starting. Its own message is above.")
+            try:
+                if session.get(f"{url}/readyz", timeout=2).ok:
+                    return
+            except requests.RequestException:
+                pass
+            time.sleep(0.05)
+    raise SetupError(f"The service was not ready after {READY_SECONDS} seconds.")

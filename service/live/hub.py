@@ -1,0 +1,122 @@
+"""Who is watching which game in this process. A watcher is only ever woken: it reads what it lacks by itself."""
+
+import socket
+from collections import defaultdict
+from collections.abc import Hashable
+
+from gevent.event import Event as Signal
+
+from events.games import Game, Games
+from spadille.rules import Refusal, Viewer
+
+MAX_WATCHES = 9000
+MAX_WATCHES_OF_A_PLAYER = 32
+
+
+class Room:
+    """The watchers of one game."""
+
+    __slots__ = ("frames", "frames_token", "game_id", "version", "watches")
+
+    def __init__(self, game: Game) -> None:
+        self.game_id = game.state.id
+        self.version = game.state.version
+        self.watches: set[Watch] = set()
+        # The newest events, encoded once for each audience.
+        self.frames: dict[Hashable, bytes] = {}
+        self.frames_token = ""
+
+
+class Watch:
+    __slots__ = ("_hub", "connection", "news", "open", "room", "viewer")
+
+    def __init__(self, hub: "Hub", room: Room, viewer: Viewer, connection: socket.socket) -> None:
+        self._hub = hub
+        self.room = room
+        self.viewer = viewer
+        self.connection = connection
+        self.news = Signal()
+        self.open = True
+
+    def wait(self, seconds: float) -> bool:
+        """False if nothing happened in that time."""
+        woken = self.news.wait(max(seconds, 0))
+        self.news.clear()
+        return woken
+
+    def latest(self) -> Game:
+        return self._hub.games.reach(self.room.game_id, self.room.version)
+
+    def close(self) -> None:
+        if self.open:
+            self.open = False
+            self._hub.remove(self)
+            self.news.set()
+
+    def hung_up(self) -> bool:
+        """A client that has gone is otherwise noticed only at the next write."""
+        timeout = self.connection.gettimeout()
+        try:
+            self.connection.settimeout(0)
+            return self.connection.recv(1, socket.MSG_PEEK) == b""
+        except BlockingIOError:
+            return False
+        except OSError:
+            return True
+        finally:
+            self.connection.settimeout(timeout)
+
+
+class Hub:
+    def __init__(self, games: Games) -> None:
+        self.games = games
+        self.rooms: dict[str, Room] = {}
+        self.watching = 0
+        self._by_player: defaultdict[str | None, set[Watch]] = defaultdict(set)
+        self._closed = False
+
+    def watch(self, game: Game, viewer: Viewer, connection: socket.socket) -> Watch:
+        if self._closed or self.watching >= MAX_WATCHES:
+            raise Refusal("unavailable", "This process takes no more streams just now. Connect again.")
+        if viewer.player:
+            self._require_room_for(viewer.player)
+        room = self.rooms.setdefault(game.state.id, Room(game))
+        watch = Watch(self, room, viewer, connection)
+        room.watches.add(watch)
+        self._by_player[viewer.player].add(watch)
+        self.watching += 1
+        return watch
+
+    def remove(self, watch: Watch) -> None:
+        self.watching -= 1
+        watch.room.watches.remove(watch)
+        if not watch.room.watches:
+            del self.rooms[watch.room.game_id]
+        self._by_player[watch.viewer.player].remove(watch)
+        if not self._by_player[watch.viewer.player]:
+            del self._by_player[watch.viewer.player]
+
+    def wake(self, game_id: str, version: int) -> None:
+        if room := self.rooms.get(game_id):
+            room.version = version
+            for watch in room.watches:
+                watch.news.set()
+
+    def dismiss(self, player: str) -> None:
+        for watch in list(self._by_player.get(player, ())):
+            watch.close()
+
+    def close(self) -> None:
+        self._closed = True
+        for watch in [watch for room in self.rooms.values() for watch in room.watches]:
+            watch.close()
+
+    def _require_room_for(self, player: str) -> None:
+        held = list(self._by_player.get(player, ()))
+        if len(held) < MAX_WATCHES_OF_A_PLAYER:
+            return
+        gone = [watch for watch in held if watch.hung_up()]
+        for watch in gone:
+            watch.close()
+        if not gone:
+            raise Refusal("rate_limited", f"You have {MAX_WATCHES_OF_A_PLAYER} streams or waits open. Close one first.")

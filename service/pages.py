@@ -1,0 +1,42 @@
+"""The web pages and the API's documentation, all from this package: nothing is fetched from elsewhere."""
+
+from functools import cache
+from pathlib import Path
+
+import flask_swagger_ui
+from flask import Blueprint, Response, send_from_directory
+
+from service.contract.spec import openapi_yaml
+
+WEB = Path(__file__).with_name("web")
+SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
+PAGES = {"/": "index.html", "/admin": "admin.html", "/docs": "docs.html"}
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'"
+
+blueprint = Blueprint("pages", __name__)
+
+
+@blueprint.get("/web/<path:name>")
+def web_file(name: str) -> Response:
+    response = send_from_directory(WEB, name)
+    # Swagger UI styles its own elements. A table may be framed by a platform; the console may not.
+    extra = {"docs.html": "; style-src 'self' 'unsafe-inline'", "admin.html": "; frame-ancestors 'none'"}
+    response.headers["Content-Security-Policy"] = _POLICY + extra.get(name, "")
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+@blueprint.get("/docs/<any('swagger-ui-bundle.js', 'swagger-ui.css'):name>")
+def swagger_ui_file(name: str) -> Response:
+    return send_from_directory(SWAGGER_UI, name)
+
+
+@blueprint.get("/openapi.yaml")
+def openapi() -> Response:
+    return Response(_openapi_text(), content_type="application/yaml; charset=utf-8")
+
+
+_openapi_text = cache(openapi_yaml)
+
+for path, page in PAGES.items():
+    blueprint.add_url_rule(path, page.removesuffix(".html"), web_file, defaults={"name": page})

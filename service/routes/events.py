@@ -1,0 +1,129 @@
+"""A game's events: in pages, by long polling, as a stream, and as a proof."""
+
+import time
+from typing import Any
+
+from flask import Response
+
+from events.games import Game
+from service.calls import Call, page
+from service.contract import games as contract
+from service.contract.players import Empty
+from service.finders import find_game
+from service.live.stream import Stream
+from service.operations import ANY_CALLER, Routes
+from spadille import rules
+from spadille.rules import Refusal
+
+routes = Routes("Events", {"game_id": find_game})
+
+_WAITING = ("ahead_of_log", "rate_limited")
+
+
+@routes.add(
+    "GET /v1/games/{game_id}/events",
+    who=ANY_CALLER,
+    query=contract.EventQuery,
+    answers={200: contract.EventPage},
+    errors=_WAITING,
+    takes_ticket=True,
+)
+def list_events(call: Call, game: Game) -> dict[str, Any]:
+    """Page through a game's events, or wait for the next.
+
+    Every viewer gets every event; a field that is secret from the caller is left out. A wait that brings nothing
+    gives an empty page.
+    """
+    after = _require_in_log(game, int(call.query.get("cursor", call.query["after"])))
+    if after == game.state.version and call.query["wait"]:
+        game = _wait_for_more(call, game, call.query["wait"])
+    events = call.house.games.events(game, after, call.query["limit"])
+    more = events and events[-1].version < game.state.version
+    return page([rules.show(event, game.state, call.viewer) for event in events], events[-1].version if more else None)
+
+
+@routes.add(
+    "GET /v1/games/{game_id}/stream",
+    who=ANY_CALLER,
+    query=contract.StreamQuery,
+    answers={200: "text/event-stream"},
+    errors=_WAITING,
+    takes_ticket=True,
+    headers={
+        "Last-Event-ID": "The last version that you have. It beats `after`, and `EventSource` sends it by itself."
+    },
+)
+def stream_events(call: Call, game: Game) -> Response:
+    """Follow a game by Server-Sent Events.
+
+    Each message has the version as `id:` and an `Event` as `data:`, with no `event:` line. A comment comes after 15
+    quiet seconds. The stream stays open after the end, for payouts and a rematch. If it closes, connect again with
+    the last version that you saw: nothing is missed or repeated. A player may hold 32 streams and waits at once.
+    """
+    after = call.query["after"]
+    if last_seen := call.http.headers.get("Last-Event-ID"):
+        if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 18):
+            raise Refusal("invalid_request", "Send the version of the last event that you have.", "/Last-Event-ID")
+        after = int(last_seen)
+    _require_in_log(game, after)
+    watch = call.hub.watch(game, call.viewer, call.http.environ["gunicorn.socket"])
+    headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
+    return Response(
+        Stream(call.house.games, watch, after), headers=headers, content_type="text/event-stream; charset=utf-8"
+    )
+
+
+@routes.add(
+    "POST /v1/games/{game_id}/stream-tickets",
+    who=ANY_CALLER,
+    body=Empty,
+    query=contract.Invitation,
+    answers={201: contract.StreamTicket},
+    key=None,
+)
+def create_stream_ticket(call: Call, game: Game) -> dict[str, Any]:
+    """Get an address that a browser's EventSource can open.
+
+    The ticket in it reads only this game, as you, as often as needed.
+    """
+    call.require_valid()
+    ticket, expires_at = call.callers.ticket_for(call.caller, game.state.id)
+    return {"url": f"/v1/games/{game.state.id}/stream?ticket={ticket}", "expires_at": rules.rfc3339(expires_at)}
+
+
+@routes.add(
+    "GET /v1/games/{game_id}/proof",
+    who=ANY_CALLER,
+    query=contract.Invitation,
+    answers={200: contract.Proof},
+    errors=("wrong_phase",),
+    takes_ticket=True,
+)
+def get_proof(call: Call, game: Game) -> dict[str, Any]:
+    """All that is needed to check a game that is over.
+
+    `spadille verify` plays it again from the seeds, offline.
+    """
+    if not game.state.over:
+        raise Refusal("wrong_phase", "The proof holds the seed, so it waits until the game is finished or cancelled.")
+    return rules.proof(game.state, call.house.games.events(game, 0, game.state.version), call.viewer)
+
+
+def _require_in_log(game: Game, version: int) -> int:
+    if version > game.state.version:
+        raise Refusal("ahead_of_log", f"The game's last event is number {game.state.version}. Load the table afresh.")
+    return version
+
+
+def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
+    watch = call.hub.watch(game, call.viewer, call.http.environ["gunicorn.socket"])
+    seen, give_up = game.state.version, time.monotonic() + seconds
+    try:
+        # Read after starting to watch, or an event in between would be missed.
+        game = call.house.games.load(game.state.id)
+        while game.state.version == seen and watch.wait(give_up - time.monotonic()) and watch.open:
+            game = watch.latest()
+    finally:
+        watch.close()
+    _require_in_log(game, seen)
+    return game
