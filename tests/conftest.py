@@ -1,0 +1,49 @@
+import itertools
+
+import pytest
+
+pytest.register_assert_rewrite("tests.harness")
+
+from tests.harness.deployment import Deployment, open_house, settings_for  # noqa: E402
+from tests.harness.processes import RedisServer  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    """Shared: a test that stops or fills Redis takes `own_redis`."""
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def own_redis(tmp_path):
+    with RedisServer(tmp_path / "redis") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory, redis_server):
+    """Shared: a test that needs other settings, an empty store or a crash takes `deploy`."""
+    deployment = Deployment(tmp_path_factory.mktemp("service"), redis_server.url, PLAYER_STAKES="USD:500")
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture
+def deploy(tmp_path, redis_server):
+    """`deploy(workers=0, RAKE_BPS=250)` starts a service of the test's own."""
+    started, numbers = [], itertools.count()
+
+    def start(redis_url=redis_server.url, **settings):
+        started.append(Deployment(tmp_path / f"service-{next(numbers)}", redis_url, **settings))
+        return started[-1]
+
+    yield start
+    for deployment in started:
+        deployment.close()
+
+
+@pytest.fixture
+def house(redis_server):
+    """The parts under the API, on an empty store, with no worker."""
+    return open_house(settings_for(redis_server.url))

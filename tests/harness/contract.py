@@ -1,0 +1,62 @@
+"""Holds a real answer against the API's own description, with unknown fields refused."""
+
+import re
+from functools import cache
+
+import jsonschema_rs
+
+from service.contract.spec import openapi
+
+spec = cache(openapi)
+
+
+def _closed(node):
+    """The spec lets answers grow. The tests do not, so that a field cannot go undocumented."""
+    if isinstance(node, list):
+        return [_closed(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    closed = {name: value if name in ("example", "examples") else _closed(value) for name, value in node.items()}
+    if node.get("type") == "object" and "properties" in node:
+        closed.setdefault("additionalProperties", False)
+    return closed
+
+
+@cache
+def validator(reference):
+    schema = {"$ref": reference, "components": {"schemas": _closed(spec()["components"]["schemas"])}}
+    return jsonschema_rs.Draft202012Validator(schema, validate_formats=True)
+
+
+def check_component(name, value):
+    validator(f"#/components/schemas/{name}").validate(value)
+
+
+@cache
+def _operations():
+    return [
+        (method.upper(), re.compile(re.sub(r"{\w+}", "[^/]+", path)), operation)
+        for path, methods in spec()["paths"].items()
+        for method, operation in methods.items()
+    ]
+
+
+def check_response(response):
+    method, path = response.request.method, response.request.path_url.partition("?")[0]
+    operation = next(
+        (each for verb, pattern, each in _operations() if verb == method and pattern.fullmatch(path)), None
+    )
+    if operation is None:
+        return
+    answer = operation["responses"].get(str(response.status_code))
+    assert answer, f"{method} {path} does not document {response.status_code}: {response.text}"
+    if "content" not in answer:
+        assert not response.content
+        return
+    media_type = response.headers["Content-Type"].partition(";")[0]
+    if reference := answer["content"][media_type]["schema"].get("$ref"):
+        validator(reference).validate(response.json())
+    if response.status_code >= 400:
+        assert f"`{response.json()['code']}`" in answer["description"], (
+            f"{method} {path} does not list: {response.text}"
+        )
