@@ -13,10 +13,13 @@ import { welcomePage } from "./welcome.js";
 const api = new Api();
 let player = null;
 let visit = new AbortController();
+let walletReads = 0;
 
 async function showWallet() {
+  const read = ++walletReads;
   // The balance is a courtesy: a platform may keep the money itself, and play goes on without it.
   const { balances } = await api.get("/v1/players/me/wallet").catch(() => ({ balances: {} }));
+  if (read !== walletReads) return;
   const amounts = Object.entries(balances).map(([currency, amount]) => html("b", {}, money(amount, currency)));
   put(document.getElementById("who"), player && [html("bdi", {}, player.name), amounts]);
 }

@@ -39,7 +39,7 @@ export async function gamePage(api, { gameId, invite, player, signal, onMoney, o
   const chronicle = html("section", { class: "panel story-panel" }, html("h3", {}, "The story so far"), story);
   const room = html(
     "div",
-    { class: "room" },
+    { class: "room", "data-game": gameId },
     offline,
     html("div", { class: "stage" }, table.element, dock.element),
     html("aside", { class: "side" }, terms, outcome, proof, chronicle),
