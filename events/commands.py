@@ -57,10 +57,7 @@ class Commands:
                 return self._decide_and_append(game_id, command, request, None)
             except _NeedsStake as need:
                 intent = need.intent
-            # Outside the game's lock: a slow wallet must not hold up the table.
-            with self._stakes.taken(intent, request):
-                paid = command._replace(transaction_id=intent.transfer.transaction_id)
-                return self._decide_and_append(game_id, paid, request, intent)
+            return self._pay_and_append(game_id, command, request, intent)
         except Repeated as repeat:
             return self._repeat(game_id, repeat.record, request)
 
@@ -75,6 +72,16 @@ class Commands:
             return self._repeat(game_id, repeat.record, request)
         raise refusal
 
+    def _pay_and_append(self, game_id: str, command: Command, request: Request | None, intent: Intent) -> Outcome:
+        try:
+            # Outside the game's lock: a slow wallet must not hold up the table.
+            with self._stakes.taken(intent):
+                paid = command._replace(transaction_id=intent.transfer.transaction_id)
+                return self._decide_and_append(game_id, paid, request, intent)
+        except Refusal as refusal:
+            # An attempt that was slow may have been overtaken by its own retry.
+            return self.repeat_or_refuse(game_id, request, refusal)
+
     def _decide_and_append(
         self, game_id: str, command: Command, request: Request | None, paid: Intent | None
     ) -> Outcome:
@@ -84,7 +91,7 @@ class Commands:
                 game, events = self._decide(game, command, request)
                 if not events:
                     return Outcome(events, game.state)
-                _require_stake(game.state, events[0], paid)
+                _require_stake(game.state, events[0], request, paid)
                 try:
                     return self._append(game_id, game, events, request, paid)
                 except Conflict:
@@ -116,10 +123,10 @@ class Commands:
         after = fold(before, events)
         changes = read_model_changes(before, after, events) + due.changes(before, after)
         if paid:
-            changes.append(paid.work.removal())
+            changes += paid.removals()
         intent = paid.transfer.transaction_id if paid else ""
         token = self._log.append(game_id, game.token if game else "", events, changes, request, intent)
-        self._games.remember(Game.after(game, after, token, events))
+        self._games.advance(game, Game.after(game, after, token, events))
         return Outcome(events, after)
 
     def _repeat(self, game_id: str, record: Record, request: Request | None) -> Outcome:
@@ -134,11 +141,11 @@ def _timed(command: Command, state: State) -> Command:
     return command._replace(at=max(now_ms(), state.updated_at))
 
 
-def _require_stake(state: State, event: Event, paid: Intent | None) -> None:
+def _require_stake(state: State, event: Event, request: Request | None, paid: Intent | None) -> None:
     stake = stake_in(event)
     if paid:
         if stake != (paid.transfer.player, paid.transfer.amount, paid.transfer.reason):
             raise Refusal("stale_turn", "Play moved on while the stake was being taken. Look at the table again.")
     elif stake:
         transfer = Transfer(random_id(24), stake.player, state.id, stake.reason, stake.amount, state.table.currency)
-        raise _NeedsStake(Intent(transfer, state.table.wallet, event.at))
+        raise _NeedsStake(Intent(transfer, state.table.wallet, event.at, request.name if request else ""))

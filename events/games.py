@@ -57,11 +57,10 @@ class Games:
             return None
         known = self._known.get(game_id)
         game = (known and self._catch_up(known)) or self._fold(game_id)
-        meanwhile = self._known.get(game_id)
         if game is None:
             self._known.pop(game_id, None)
-        elif meanwhile is known or meanwhile is None or meanwhile.state.version < game.state.version:
-            self.remember(game)
+        else:
+            self.advance(known, game)
         return game
 
     def reach(self, game_id: str, version: int) -> Game:
@@ -82,7 +81,11 @@ class Games:
     def as_of(self, game_id: str, version: int) -> State:
         return fold(None, self._log.events(game_id, until=version))
 
-    def remember(self, game: Game) -> None:
+    def advance(self, earlier: Game | None, game: Game) -> None:
+        """Remember `game` in place of `earlier`, unless somebody has got further while Redis was answering."""
+        meanwhile = self._known.get(game.state.id)
+        if meanwhile and meanwhile is not earlier and meanwhile.state.version >= game.state.version:
+            return
         self._known.pop(game.state.id, None)
         self._known[game.state.id] = game
         if len(self._known) > MAX_REMEMBERED:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import orjson
 
+from events.changes import Change
 from events.due import Work, money_lane
-from events.idempotency import Repeated, Request
+from events.idempotency import Repeated
 from spadille.accounts.movements import Movement
 from spadille.accounts.wallet import Transfer
 from spadille.ids import partition_of
 from spadille.rules import Refusal
-from spadille.storage.store import Script, Store
+from spadille.storage.store import Script, Store, Word
 from spadille.times import now_ms
 
 # Longer than a wallet may take to answer, with time left to append.
@@ -26,35 +27,57 @@ class Intent(NamedTuple):
     transfer: Transfer
     wallet: str
     at: int
+    # The name of the request that it is an attempt at, if that had a key.
+    request: str = ""
 
     @classmethod
     def decode(cls, stored: str) -> "Intent":
-        transfer, wallet, at = orjson.loads(stored)
-        return cls(Transfer(*transfer), wallet, at)
+        transfer, *rest = orjson.loads(stored)
+        return cls(Transfer(*transfer), *rest)
 
     def encode(self) -> bytes:
-        return orjson.dumps((tuple(self.transfer), self.wallet, self.at))
+        return orjson.dumps((tuple(self.transfer), self.wallet, self.at, self.request))
 
     @property
     def work(self) -> Work:
         member = f"intent:{self.transfer.transaction_id}"
         return Work(money_lane(self.wallet), partition_of(self.transfer.game_id), member)
 
+    @property
+    def attempt(self) -> str:
+        """Its member of `attempts`, which sorts unfinished intents by request."""
+        return f"{self.request}|{self.transfer.transaction_id}"
+
+    def removals(self) -> list[Change]:
+        """For the append that consumes it."""
+        return [self.work.removal(), Change("attempts", self.attempt, None)]
+
 
 _OPEN = Script("""
-    local intents, due, requests, staking = unpack(KEYS)
-    local id, intent, member, sweep_at, request, wait_ms = unpack(ARGV)
+    local intents, due, attempts, requests, staking = unpack(KEYS)
+    local id, intent, member, attempt, sweep_at, request, wait_ms = unpack(ARGV)
+    local earlier = 0
     if request ~= '' then
       local known = redis.call('HGET', requests, request)
       if known then return {'known', known} end
       if not redis.call('SET', staking, id, 'NX', 'PX', wait_ms) then return {'in_progress'} end
+      earlier = redis.call('ZLEXCOUNT', attempts, '[' .. request .. '|', '(' .. request .. '|~')
+      redis.call('ZADD', attempts, 0, attempt)
     end
     redis.call('HSET', intents, id, intent)
     redis.call('ZADD', due, sweep_at, member)
-    return {'done'}
+    return {'done', earlier}
 """)
 _DROP = Script(
-    "if redis.call('HDEL', KEYS[1], ARGV[1]) == 1 then redis.call('ZREM', KEYS[2], ARGV[2]) end", "allow-oom"
+    """
+    local intents, due, attempts = unpack(KEYS)
+    local id, member, attempt = unpack(ARGV)
+    if redis.call('HDEL', intents, id) == 0 then return 0 end
+    redis.call('ZREM', due, member)
+    redis.call('ZREM', attempts, attempt)
+    return 1
+    """,
+    "allow-oom",
 )
 _CLAIM = Script(
     """
@@ -70,10 +93,11 @@ _CLAIM = Script(
 )
 _CLOSE = Script(
     """
-    local claimed, due, journal, rollbacks = unpack(KEYS)
-    local id, member, game_id, debit, rollback = unpack(ARGV)
+    local claimed, due, attempts, journal, rollbacks = unpack(KEYS)
+    local id, member, attempt, game_id, debit, rollback = unpack(ARGV)
     if redis.call('HDEL', claimed, id) == 0 then return end
     redis.call('ZREM', due, member)
+    redis.call('ZREM', attempts, attempt)
     redis.call('ZADD', journal, 0, debit, 0, rollback)
     redis.call('ZADD', rollbacks, 0, game_id .. debit, 0, game_id .. rollback)
     """,
@@ -81,33 +105,42 @@ _CLOSE = Script(
 )
 
 
+def in_progress() -> Refusal:
+    return Refusal("request_in_progress", "The first request with this key is under way. Send it again shortly.")
+
+
+def swept() -> Refusal:
+    return Refusal("unavailable", "The stake took too long and is being given back. Send the request again.")
+
+
 class Intents:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def open(self, intent: Intent, request: Request | None) -> None:
+    def open(self, intent: Intent) -> int:
+        """Gives the number of earlier attempts at the same request whose money may not be back yet."""
         work, transfer = intent.work, intent.transfer
-        keys = self._keys(work.partition, "intents", work.key)
-        keys += [self._store.keys.requests(transfer.game_id), self._staking(intent, request)]
-        name, sweep_at = request.name if request else "", now_ms() + SWEEP_AFTER_MS
-        outcome = self._store.run(
-            _OPEN, keys, [transfer.transaction_id, intent.encode(), work.member, sweep_at, name, SWEEP_AFTER_MS]
-        )
+        keys = self._keys(work.partition, "intents", work.key, "attempts")
+        keys += [self._store.keys.requests(transfer.game_id), self._staking(intent)]
+        args: list[Word] = [transfer.transaction_id, intent.encode(), work.member, intent.attempt]
+        args += [now_ms() + SWEEP_AFTER_MS, intent.request, SWEEP_AFTER_MS]
+        outcome = self._store.run(_OPEN, keys, args)
         if outcome[0] == "known":
             raise Repeated(outcome[1])
         if outcome[0] == "in_progress":
-            raise Refusal("request_in_progress", "The first request with this key is under way. Send it again shortly.")
+            raise in_progress()
+        return int(outcome[1])
 
-    def release(self, intent: Intent, request: Request | None) -> None:
+    def release(self, intent: Intent) -> None:
         """Let the request be tried again at once."""
-        if request:
-            self._store.release(self._staking(intent, request), intent.transfer.transaction_id)
+        if intent.request:
+            self._store.release(self._staking(intent), intent.transfer.transaction_id)
 
-    def drop(self, intent: Intent) -> None:
-        """Only when it is certain that nothing was debited."""
+    def drop(self, intent: Intent) -> bool:
+        """Only when it is certain that nothing was debited. False if the sweep has claimed it."""
         work = intent.work
-        keys = self._keys(work.partition, "intents", work.key)
-        self._store.run(_DROP, keys, [intent.transfer.transaction_id, work.member])
+        keys = self._keys(work.partition, "intents", work.key, "attempts")
+        return bool(self._store.run(_DROP, keys, [intent.transfer.transaction_id, work.member, intent.attempt]))
 
     def claim(self, partition: int, transaction_id: str) -> Intent | None:
         """After this no append can consume it. None if one already has, or the rollback is done."""
@@ -120,8 +153,8 @@ class Intents:
         rows = Movement.of("debit", transfer, intent.at), Movement.of("rollback", transfer, max(now_ms(), intent.at))
         self._store.run(
             _CLOSE,
-            self._keys(work.partition, "claimed", work.key, "journal", "rollbacks"),
-            [transfer.transaction_id, work.member, transfer.game_id, *(row.encode() for row in rows)],
+            self._keys(work.partition, "claimed", work.key, "attempts", "journal", "rollbacks"),
+            [transfer.transaction_id, work.member, intent.attempt, transfer.game_id, *(row.encode() for row in rows)],
         )
 
     def unfinished(self) -> Iterator[Intent]:
@@ -134,5 +167,5 @@ class Intents:
     def _keys(self, partition: int, *names: str) -> list[str]:
         return [self._store.keys.in_partition(partition, name) for name in names]
 
-    def _staking(self, intent: Intent, request: Request | None) -> str:
-        return self._store.keys.in_partition(intent.work.partition, f"staking:{request.name if request else ''}")
+    def _staking(self, intent: Intent) -> str:
+        return self._store.keys.in_partition(intent.work.partition, f"staking:{intent.request}")

@@ -11,8 +11,9 @@ from redis.exceptions import ConnectionError as ConnectionLost
 from events import codec
 from events.changes import Change
 from events.idempotency import KEEP_MS, Record, Repeated, Request
+from events.intents import swept
 from spadille.ids import partition_of
-from spadille.rules import Event, Refusal
+from spadille.rules import Event
 from spadille.storage.store import Script, Store, Word
 
 PAGE_ENTRIES = 1000
@@ -107,7 +108,7 @@ class Log:
         if outcome[0] == "known":
             raise Repeated(outcome[1])
         if outcome[0] == "claimed":
-            raise Refusal("unavailable", "The stake took too long and is being given back. Send the request again.")
+            raise swept()
         raise Conflict
 
     def _records(self, game_id: str, request: Request | None, opening: bool) -> str:

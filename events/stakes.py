@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from events.due import Due
-from events.idempotency import Request
-from events.intents import Intent, Intents
+from events.idempotency import Repeated
+from events.intents import Intent, Intents, in_progress, swept
 from spadille.accounts.players import Players
 from spadille.accounts.wallet import Wallet, WalletUnavailable
 from spadille.rules import Refusal
@@ -30,27 +30,22 @@ class Stakes:
         self._wallets = wallets
 
     @contextmanager
-    def taken(self, intent: Intent, request: Request | None) -> Iterator[None]:
+    def taken(self, intent: Intent) -> Iterator[None]:
         """Debit the stake for a block that appends it. If the block fails, the money goes back."""
         wallet = wallet_named(self._wallets, intent.wallet)
-        self._intents.open(intent, request)
         try:
-            # After the intent: an erasure either sees the intent, or has already blocked this stake.
-            self._players.require_may_stake(intent.transfer.player)
-            wallet.debit(intent.transfer)
-        except Refusal:
-            with self._or_leave_to_the_sweep(intent, request):
-                self._intents.drop(intent)
+            self._debit(wallet, intent)
+        except (Refusal, Repeated):
             raise
         except Exception:
-            # The wallet is in trouble, so a worker waits for it instead of the player.
-            with self._or_leave_to_the_sweep(intent, request):
+            # The wallet or the store is in trouble, so a worker waits for it instead of the player.
+            with self._or_leave_to_the_sweep(intent):
                 self._due.bring_forward(intent.work, now_ms())
             raise
         try:
             yield
         except Exception:
-            with self._or_leave_to_the_sweep(intent, request):
+            with self._or_leave_to_the_sweep(intent):
                 self.give_back(intent.work.partition, intent.transfer.transaction_id)
             raise
 
@@ -60,10 +55,26 @@ class Stakes:
             wallet_named(self._wallets, intent.wallet).rollback(intent.transfer)
             self._intents.close(intent)
 
+    def _debit(self, wallet: Wallet, intent: Intent) -> None:
+        earlier_attempts = self._intents.open(intent)
+        try:
+            # After the intent: an erasure either sees the intent, or has already blocked this stake.
+            self._players.require_may_stake(intent.transfer.player)
+            wallet.debit(intent.transfer)
+        except Refusal as refusal:
+            dropped = self._intents.drop(intent)
+            self._intents.release(intent)
+            # A refusal that our own delay has caused is no final answer.
+            if not dropped:
+                raise swept() from None
+            if earlier_attempts and refusal.code == "insufficient_funds":
+                raise in_progress() from None
+            raise
+
     @contextmanager
-    def _or_leave_to_the_sweep(self, intent: Intent, request: Request | None) -> Iterator[None]:
+    def _or_leave_to_the_sweep(self, intent: Intent) -> Iterator[None]:
         try:
             yield
-            self._intents.release(intent, request)
+            self._intents.release(intent)
         except (WalletUnavailable, *STORE_ERRORS) as error:
             logger.warning("Stake %s is left to the sweep: %s", intent.transfer.transaction_id, error)

@@ -5,6 +5,7 @@ import secrets
 
 from events.due import CLOCK, Work
 from events.house import House
+from events.pulse import Uptime
 from spadille.rules import TABLE, Command
 from spadille.storage.connections import STORE_ERRORS
 from spadille.times import now_ms
@@ -23,7 +24,7 @@ def run_clocks(house: House) -> bool:
     leased = house.due.lease(CLOCK, min(now_ms(), uptime.alive_at), LEASE_MS, MOST_TABLES)
     for work in leased:
         try:
-            _tick(house, work, uptime.outage_ended_at)
+            _tick(house, work, uptime)
         except STORE_ERRORS as error:
             logger.warning("The clock of %s waits for Redis: %s", work.subject, error)
         except Exception:
@@ -31,10 +32,15 @@ def run_clocks(house: House) -> bool:
     return len(leased) == MOST_TABLES
 
 
-def _tick(house: House, work: Work, outage_ended_at: int) -> None:
+def _tick(house: House, work: Work, uptime: Uptime) -> None:
     game = house.games.find(work.subject)
     if game is None or game.state.over:
         house.due.finish(work)
         return
-    body = {"luck": secrets.randbits(52), "outage_ended_at": outage_ended_at}
+    deadline = game.state.deadline
+    if deadline is not None and uptime.alive_at < deadline <= now_ms():
+        # It fell due for a bot or an away seat, but a tick now would also move for those who could not.
+        house.due.bring_forward(work, deadline)
+        return
+    body = {"luck": secrets.randbits(52), "outage_ended_at": uptime.outage_ended_at}
     house.commands.submit(work.subject, Command("tick", TABLE, body, 0))

@@ -6,11 +6,23 @@ from typing import Any
 from rq import Queue, SimpleWorker
 from rq.job import Job
 from rq.serializers import JSONSerializer
-from rq.timeouts import TimerDeathPenalty
+from rq.timeouts import BaseDeathPenalty
+
+
+class _NoInterruption(BaseDeathPenalty):
+    """RQ ends a slow job by raising an exception at any line of it, which could leave a lock held, or a reply
+    unread for the connection's next user. Each call that a job makes has its own timeout instead.
+    """
+
+    def setup_death_penalty(self) -> None:
+        pass
+
+    def cancel_death_penalty(self) -> None:
+        pass
 
 
 class Hand(SimpleWorker):
-    death_penalty_class = TimerDeathPenalty
+    death_penalty_class = _NoInterruption
     # RQ would back off for up to a minute after losing Redis.
     max_connection_wait_time = 1.0
 

@@ -42,7 +42,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
             self._idle.discard(client)
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
-        self._idle.discard(client)
+        if client not in self._idle:
+            # The drain has shut it, so the body may never come. No answer is truer than a 400.
+            raise StopIteration
+        self._idle.remove(client)
         client.settimeout(WRITE_SECONDS)
         try:
             super().handle_request(listener_name, request, client, address)
@@ -57,9 +60,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
             gevent.sleep(0.1)
         self.app.hub.close()
         while True:
-            for client in list(self._idle):
+            while self._idle:
                 with contextlib.suppress(OSError):
-                    client.shutdown(socket.SHUT_RD)
+                    self._idle.pop().shutdown(socket.SHUT_RD)
             gevent.sleep(0.1)
 
 

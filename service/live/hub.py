@@ -40,7 +40,9 @@ class Watch:
 
     def wait(self, seconds: float) -> bool:
         """False if nothing happened in that time."""
-        woken = self.news.wait(max(seconds, 0))
+        self.news.wait(max(seconds, 0))
+        # Not the wait's own answer, which is no when the news and the timeout come together.
+        woken = self.news.is_set()
         self.news.clear()
         return woken
 

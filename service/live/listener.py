@@ -8,7 +8,7 @@ import gevent
 
 from events.house import House
 from events.pulse import BEAT_SECONDS
-from service.live.hub import Hub
+from service.live.hub import Hub, Room
 from spadille.storage.connections import STORE_ERRORS
 
 # Every API process's pulse is a notice too, so a silence this long means that the connection is dead.
@@ -67,8 +67,14 @@ class Listener:
                 batch, self._house.log.last_versions([room.game_id for room in batch]), strict=True
             ):
                 if version != room.version:
-                    game = self._house.games.find(room.game_id)
-                    self._hub.wake(room.game_id, game.state.version if game else 0)
+                    self._correct(room)
+
+    def _correct(self, room: Room) -> None:
+        heard = room.version
+        game = self._house.games.find(room.game_id)
+        found = game.state.version if game else 0
+        # Going back is right after a failover, and wrong if a notice came during the read.
+        self._hub.wake(room.game_id, found if room.version == heard else max(found, room.version))
 
 
 def _for_ever(task: Callable[[], None]) -> None:
