@@ -11,9 +11,11 @@ from events.settlement import Settlement
 from events.stakes import Stakes
 from spadille.accounts.cashier import Cashier
 from spadille.accounts.ledger import Ledger
+from spadille.accounts.platform_wallet import PlatformWallet
 from spadille.accounts.players import Players
 from spadille.accounts.profiles import Profiles
 from spadille.accounts.wallet import LEDGER, PLATFORM_WALLET, Wallet
+from spadille.accounts.wallet_calls import WalletCalls
 from spadille.rules import PLAY_MONEY
 from spadille.settings import Settings
 from spadille.storage.store import Store
@@ -29,6 +31,9 @@ class House:
         self.ledger = Ledger(store)
         self.cashier = Cashier(store, self.ledger)
         self.wallets: dict[str, Wallet] = {LEDGER: self.ledger}
+        if settings.wallet_url:
+            calls = WalletCalls(settings.wallet_url, settings.wallet_secret)
+            self.wallets[PLATFORM_WALLET] = PlatformWallet(calls, self.players)
 
         self.log = Log(store)
         self.games = Games(self.log)

@@ -1,0 +1,42 @@
+"""The three signed calls that a platform's wallet answers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from spadille import outbound
+from spadille.accounts.wallet import Transfer
+
+ANSWER_SECONDS = 3
+
+
+def wallet_message(kind: str, transfer: Transfer, external_id: str) -> dict[str, Any]:
+    """The body of a debit, a credit or a rollback. For a rollback, `transfer` is the debit to undo."""
+    message = {
+        "type": kind,
+        "transaction_id": transfer.transaction_id,
+        "external_id": external_id,
+        "game_id": transfer.game_id,
+        "reason": transfer.reason,
+        "amount": transfer.amount,
+        "currency": transfer.currency,
+    }
+    if kind == "rollback":
+        message |= {"transaction_id": transfer.rollback_id, "debit_id": transfer.transaction_id}
+    return message
+
+
+class WalletCalls:
+    def __init__(self, url: str, secrets: Sequence[str]) -> None:
+        self._url = url
+        self._secrets = secrets
+        self._session = outbound.open_session()
+
+    def send(self, message: dict[str, Any]) -> int:
+        """The wallet's HTTP status. Raises NoAnswer."""
+        body = orjson.dumps(message)
+        return self.post(message["type"], body, outbound.signed_headers(self._secrets, message["transaction_id"], body))
+
+    def post(self, kind: str, body: bytes, headers: dict[str, str]) -> int:
+        return outbound.post(self._session, f"{self._url}/{kind}", body, headers, ANSWER_SECONDS).status

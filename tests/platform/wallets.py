@@ -1,0 +1,114 @@
+"""A platform's wallet on loopback, which a test can make fail, stall or break a rule."""
+
+import base64
+import contextlib
+import json
+import threading
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from standardwebhooks import Webhook, WebhookVerificationError
+
+SECRET = "whsec_" + base64.b64encode(b"the wallet secret for tests").decode()
+OTHER_SECRET = "whsec_" + base64.b64encode(b"quite another wallet secret").decode()
+
+
+class Server(ThreadingHTTPServer):
+    """`handle(request, body)` gives a status, or None once it has written what it wants and the line is to be cut."""
+
+    request_queue_size = 128
+
+    def __init__(self, handle, tls=None):
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+
+            def do_POST(self):
+                with contextlib.suppress(OSError):
+                    self.close_connection = True
+                    if status := handle(self, self.rfile.read(int(self.headers["Content-Length"]))):
+                        self.close_connection = False
+                        self.send_response(status)
+                        self.send_header("Content-Length", "0")
+                        self.end_headers()
+
+            def log_message(self, *_):
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class Wallet:
+    """Keeps every rule. `trouble(call, act)` stands between the network and the books."""
+
+    def __init__(self):
+        self.balances = Counter()
+        self.calls = []
+        self.done = {}
+        self.voided = set()
+        self.lock = threading.Lock()
+        self.mend()
+
+    def mend(self):
+        self.trouble = lambda call, act: act()
+
+    def calls_of(self, kind, external_id):
+        return [call for call in self.calls if (call["type"], call["external_id"]) == (kind, external_id)]
+
+    def handle(self, request, body):
+        if not self.is_signed(body, dict(request.headers)):
+            return 401
+        call = json.loads(body)
+        assert request.path.endswith("/" + call["type"])
+        self.headers = request.headers
+        self.calls.append(call)
+        return self.trouble(call, lambda: self.act(call))
+
+    def is_signed(self, body, headers):
+        try:
+            return Webhook(SECRET).verify(body, headers)
+        except WebhookVerificationError:
+            return False
+
+    def act(self, call):
+        with self.lock:
+            return self.repeat(call) if call["transaction_id"] in self.done else self.first(call)
+
+    def repeat(self, call):
+        return 200
+
+    def first(self, call):
+        status = getattr(self, call["type"])(call)
+        if status == 200:
+            self.done[call["transaction_id"]] = call
+        return status
+
+    def debit(self, call):
+        if call["transaction_id"] in self.voided:
+            return 409
+        if self.balances[call["external_id"]] < call["amount"]:
+            return 402
+        self.balances[call["external_id"]] -= call["amount"]
+        return 200
+
+    def credit(self, call):
+        self.balances[call["external_id"]] += call["amount"]
+        return 200
+
+    def rollback(self, call):
+        self.voided.add(call["debit_id"])
+        return self.credit(call) if call["debit_id"] in self.done else 200
+
+
+@contextlib.contextmanager
+def serving(wallet):
+    with Server(wallet.handle) as server:
+        wallet.url = server.url
+        yield wallet
