@@ -1,4 +1,4 @@
-"""A worker process: the clock, and for each lane a relay and its RQ workers. Run by `spadille worker`."""
+"""A worker process: the clock, the announcer, and each lane's relay and RQ workers. Run by `spadille worker`."""
 
 import logging
 import os
@@ -16,7 +16,7 @@ from spadille.logs import start_logging
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.opening import open_checked_store
-from workers import clock, jobs
+from workers import announcer, clock, jobs
 from workers.hands import Hand
 from workers.lanes import LANES, OUTSIDE_MONEY, Lane
 from workers.relay import relay
@@ -36,6 +36,7 @@ class Crew:
 
     def start(self) -> None:
         self._repeat("clock", partial(clock.run_clocks, self._house), clock.POLL_SECONDS)
+        self._repeat("announcer", partial(announcer.announce, self._house), announcer.POLL_SECONDS)
         for lane in (*LANES, OUTSIDE_MONEY) if self._house.settings.wallet_url else LANES:
             self._repeat(
                 f"relay {lane.name}", partial(relay, self._house.due, lane, self._queue(lane)), lane.poll_seconds

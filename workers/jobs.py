@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache
 
 from events import guests
 from events.due import Work
 from events.house import House
+from events.webhooks.courier import Courier
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.storage.connections import STORE_ERRORS
 from spadille.times import DAY_MS, now_ms
@@ -18,6 +20,10 @@ current_house: ContextVar[House] = ContextVar("current_house")
 
 # A handler gives the time at which to come back, or None when the work is done.
 Handler = Callable[[House, Work], int | None]
+# Or this, when it has put the work's next time on the due list by itself.
+RESCHEDULED = -1
+
+_courier = cache(Courier)
 
 
 def _pay_debt(house: House, work: Work) -> None:
@@ -37,11 +43,17 @@ def _see_guest_off(house: House, work: Work) -> int | None:
     return None if guests.see_off(house, work.subject) else now_ms() + DAY_MS
 
 
+def _send_webhooks(house: House, work: Work) -> int:
+    _courier(house).take_turn(work.subject)
+    return RESCHEDULED
+
+
 HANDLERS: dict[str, Handler] = {
     "debt": _pay_debt,
     "pool": _share_pool,
     "intent": _sweep_intent,
     "guest": _see_guest_off,
+    "endpoint": _send_webhooks,
 }
 
 
@@ -58,5 +70,5 @@ def perform(lane: str, partition: int, member: str) -> None:
         return
     if again_at is None:
         house.due.finish(work)
-    else:
+    elif again_at != RESCHEDULED:
         house.due.put(work, again_at)

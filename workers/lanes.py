@@ -7,6 +7,9 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 
 from events import due
+from events.webhooks import courier
+from events.webhooks.endpoints import MAX_ENDPOINTS
+from events.webhooks.keys import DELIVER
 
 
 class Lane(NamedTuple):
@@ -25,5 +28,7 @@ class Lane(NamedTuple):
 LANES = (
     Lane(due.MONEY, hands=2, poll_seconds=0.1, lease_ms=10_000, most_queued=100),
     Lane(due.CHORES, hands=1, poll_seconds=5, lease_ms=60_000, most_queued=100),
+    # A hand for each endpoint, so that all but one can hang.
+    Lane(DELIVER, hands=MAX_ENDPOINTS, poll_seconds=0.2, lease_ms=courier.LEASE_MS, most_queued=MAX_ENDPOINTS),
 )
 OUTSIDE_MONEY = Lane(due.OUTSIDE_MONEY, hands=8, poll_seconds=0.1, lease_ms=15_000, most_queued=16)

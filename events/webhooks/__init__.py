@@ -1,0 +1,1 @@
+"""Webhooks: a platform's endpoints, and the events on their way to them."""

@@ -1,0 +1,95 @@
+"""Sends what is due to one endpoint. An endpoint has one sender at a time, so one that hangs holds up no other."""
+
+import logging
+import threading
+import time
+
+import orjson
+
+from events.house import House
+from events.webhooks.deliveries import Deliveries, Delivery
+from events.webhooks.endpoints import Endpoint, Endpoints
+from events.webhooks.guard import Guard
+from spadille.ids import random_id
+from spadille.outbound import NoAnswer, open_session, post, signed_headers
+from spadille.rules import PLATFORM, Viewer, show
+from spadille.times import now_ms
+
+ANSWER_SECONDS = 10
+AT_ONCE = 16
+TURN_SECONDS = 2
+# Longer than a turn whose last deliveries all hang.
+LEASE_MS = 20_000
+# After a round in which nothing got through, so that a dead endpoint's backlog costs the worker little.
+REST_MS = 1000
+
+logger = logging.getLogger(__name__)
+
+
+class Courier:
+    def __init__(self, house: House, guard: Guard | None = None) -> None:
+        self._house = house
+        self._endpoints = Endpoints(house.store)
+        self._session = open_session((guard or Guard(house.settings.webhook_allow)).connect)
+
+    def take_turn(self, endpoint_id: str) -> None:
+        """It leaves the endpoint's due work as it should be: finished, or due at the next attempt."""
+        deliveries, token = Deliveries(self._house.store, endpoint_id), random_id()
+        if not deliveries.begin_turn(token, now_ms() + LEASE_MS):
+            return
+        stop, answering = time.monotonic() + TURN_SECONDS, False
+        try:
+            answering = self._send_until(stop, endpoint_id, deliveries)
+        finally:
+            deliveries.end_turn(token, 0 if answering else REST_MS)
+
+    def _send_until(self, stop: float, endpoint_id: str, deliveries: Deliveries) -> bool:
+        """False once a whole round has failed."""
+        while time.monotonic() < stop and (due := deliveries.due(AT_ONCE)):
+            endpoint = self._endpoints.get(endpoint_id)
+            if endpoint is None:
+                break
+            tried = self._attempt_all(endpoint, due)
+            for before, after in tried.items():
+                deliveries.record(before, after)
+                if after.status == "failed":
+                    logger.warning("Gave up on %s to webhook %s: %s", after.id, endpoint_id, after.last_error)
+            if not any(after.status == "delivered" for after in tried.values()):
+                return False
+        return True
+
+    def _attempt_all(self, endpoint: Endpoint, due: list[Delivery]) -> dict[Delivery, Delivery]:
+        tried: dict[Delivery, Delivery] = {}
+
+        def attempt(delivery: Delivery, body: bytes | None) -> None:
+            tried[delivery] = delivery.after_attempt(*self._post(endpoint, delivery, body))
+
+        # Not a pool, whose threads a stopping process would wait for.
+        threads = [threading.Thread(target=attempt, args=(each, self._body(each)), daemon=True) for each in due]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        return tried
+
+    def _body(self, delivery: Delivery) -> bytes | None:
+        game = self._house.games.find(delivery.game_id)
+        events = self._house.games.events(game, delivery.version - 1, 1) if game else []
+        if not game or not events or events[0].type != delivery.type:
+            return None
+        shown = show(events[0], game.state, Viewer(PLATFORM))
+        return orjson.dumps({"type": shown["type"], "timestamp": shown["at"], "data": shown})
+
+    def _post(self, endpoint: Endpoint, delivery: Delivery, body: bytes | None) -> tuple[int | None, str | None]:
+        """The answer's status, and what went wrong."""
+        if body is None:
+            # Only a failover loses an event.
+            return None, "the event is not in the game's log"
+        headers = signed_headers(endpoint.secrets_at(now_ms()), delivery.id, body)
+        try:
+            status = post(self._session, endpoint.url, body, headers, ANSWER_SECONDS).status
+        except NoAnswer as error:
+            return None, str(error)
+        if 200 <= status < 300:
+            return status, None
+        return status, "redirects are not followed" if 300 <= status < 400 else f"the answer was {status}"
