@@ -1,0 +1,1 @@
+"""Games and whole stores, into files and out of them."""
