@@ -17,6 +17,7 @@ from spadille.times import now_ms
 CLOCK = "clock"
 MONEY = "money"
 OUTSIDE_MONEY = "wallet"
+MONEY_LANES = (MONEY, OUTSIDE_MONEY)
 ANNOUNCE = "announce"
 CHORES = "chores"
 
@@ -50,6 +51,10 @@ class Work(NamedTuple):
 
 def money_lane(wallet: str) -> str:
     return MONEY if wallet == LEDGER else OUTSIDE_MONEY
+
+
+def key_of(store: Store, work: Work) -> str:
+    return store.keys.in_partition(work.partition, work.key)
 
 
 def queue_name(key_prefix: str, lane: str) -> str:
@@ -139,7 +144,7 @@ class Due:
         return Trouble(*orjson.loads(stored)) if stored else None
 
     def _key(self, work: Work) -> str:
-        return self._store.keys.in_partition(work.partition, work.key)
+        return key_of(self._store, work)
 
     def _troubles(self, work: Work) -> str:
         return self._store.keys.in_partition(work.partition, "troubles")

@@ -4,16 +4,21 @@ from collections.abc import Mapping
 
 from events.commands import Commands
 from events.games import Games
+from events.resolutions import Resolutions
 from events.stakes import wallet_named
-from spadille.accounts.wallet import Transfer, Wallet
-from spadille.rules import TABLE, Command
+from spadille.accounts.ledger import Ledger
+from spadille.accounts.wallet import LEDGER, Transfer, Wallet
+from spadille.rules import ADMIN, TABLE, Command, Refusal
 
 
 class Settlement:
     def __init__(self, games: Games, commands: Commands, wallets: Mapping[str, Wallet]) -> None:
+        ledger = wallets[LEDGER]
+        assert isinstance(ledger, Ledger)
         self._games = games
         self._commands = commands
         self._wallets = wallets
+        self.resolutions = Resolutions(ledger.store)
 
     def share_pool(self, game_id: str, pool: int) -> None:
         """Turn a decided pool of side bets into debts."""
@@ -23,5 +28,23 @@ class Settlement:
         state = self._games.load(debt_id.partition(":")[0]).state
         if debt := state.debts.get(debt_id):
             transfer = Transfer(debt.id, debt.player, state.id, debt.reason, debt.amount, state.table.currency)
-            wallet_named(self._wallets, state.table.wallet).credit(transfer)
-            self._commands.submit(state.id, Command("record_payout", TABLE, {"debt": debt.id}, 0))
+            self.record(debt.id, resolved_by=self._credit(state.table.wallet, transfer))
+
+    def record(self, debt_id: str, resolved_by: str | None) -> None:
+        command = Command("record_payout", ADMIN if resolved_by else TABLE, {"debt": debt_id}, 0, by=resolved_by)
+        self._commands.submit(debt_id.partition(":")[0], command)
+
+    def _credit(self, wallet: str, transfer: Transfer) -> str | None:
+        """Credits nothing, and gives the admin, if one has marked the debt as paid by other means."""
+        if wallet != LEDGER:
+            with self.resolutions.paying(transfer.transaction_id) as by:
+                if not by:
+                    wallet_named(self._wallets, wallet).credit(transfer)
+                return by
+        try:
+            self._wallets[LEDGER].credit(transfer)
+        except Refusal:
+            if by := self.resolutions.marked_by(transfer.transaction_id):
+                return by
+            raise
+        return None

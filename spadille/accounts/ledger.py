@@ -39,6 +39,10 @@ return {'done'}
 _POST = Script(_POST_SOURCE)
 # What is owed still goes out when Redis is full.
 _POST_OWED = Script(_POST_SOURCE, "allow-oom")
+_VOID = Script(
+    "redis.call('HSETNX', KEYS[1], ARGV[1], 'void') return redis.call('HGET', KEYS[1], ARGV[1])", "allow-oom"
+)
+_SNAPSHOT = Script("return {redis.call('LLEN', KEYS[2]), redis.call('HGETALL', KEYS[1])}", "no-writes")
 
 
 class TransactionMismatch(Exception):
@@ -47,7 +51,7 @@ class TransactionMismatch(Exception):
 
 class Ledger:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
 
     def debit(self, transfer: Transfer) -> None:
         self.post(Movement.of("debit", transfer, now_ms()))
@@ -65,7 +69,7 @@ class Ledger:
         """Enter it once. Gives the entry that stands: the earlier one, if the id is known."""
         assert entry.player
         keys = [self._key(entry.player, name) for name in ("balances", "entries", "seen", "profile")]
-        outcome, *stored = self._store.run(
+        outcome, *stored = self.store.run(
             _POST_OWED if entry.type in ("credit", "rollback") else _POST,
             keys,
             [entry.transaction_id, entry.type, entry.currency, entry.change, entry.encode(), undoes, MAX_BALANCE],
@@ -79,26 +83,35 @@ class Ledger:
             raise TransactionMismatch(f"Transaction {entry.transaction_id} is already in the ledger, differently.")
         return earlier
 
+    def void(self, player: str, transaction_id: str) -> bool:
+        """See that this transaction is never entered. False if it already has been."""
+        return bool(self.store.run(_VOID, [self._key(player, "seen")], [transaction_id]) == "void")
+
+    def snapshot(self, player: str) -> tuple[dict[str, int], int]:
+        """The balances, and how many entries there were at that same instant."""
+        count, pairs = self.store.run(_SNAPSHOT, [self._key(player, "balances"), self._key(player, "entries")])
+        return dict(zip(pairs[::2], map(int, pairs[1::2]), strict=True)), count
+
     def find(self, player: str, transaction_id: str) -> Movement | None:
-        index = self._store.call("HGET", self._key(player, "seen"), transaction_id)
+        index = self.store.call("HGET", self._key(player, "seen"), transaction_id)
         if index in (None, "void"):
             return None
-        return Movement.decode(self._store.call("LINDEX", self._key(player, "entries"), index))
+        return Movement.decode(self.store.call("LINDEX", self._key(player, "entries"), index))
 
     def balances(self, player: str) -> dict[str, int]:
-        stored = self._store.call("HGETALL", self._key(player, "balances"))
+        stored = self.store.call("HGETALL", self._key(player, "balances"))
         return {currency: int(amount) for currency, amount in sorted(stored.items())}
 
     def count_entries(self, player: str) -> int:
-        return int(self._store.call("LLEN", self._key(player, "entries")))
+        return int(self.store.call("LLEN", self._key(player, "entries")))
 
     def entries(self, player: str, start: int, stop: int) -> list[Movement]:
         """Oldest first, numbered from 0, `stop` left out."""
-        stored = self._store.call("LRANGE", self._key(player, "entries"), start, stop - 1) if stop > start else []
+        stored = self.store.call("LRANGE", self._key(player, "entries"), start, stop - 1) if stop > start else []
         return [Movement.decode(entry) for entry in stored]
 
     def _key(self, player: str, name: str) -> str:
-        return self._store.keys.of_player(player, name)
+        return self.store.keys.of_player(player, name)
 
 
 def _refusal(outcome: str, entry: Movement) -> Refusal:

@@ -1,0 +1,1 @@
+"""What an admin can put right: stuck payouts, and the read models."""

@@ -1,0 +1,42 @@
+"""Who retried or resolved what. A retry changes no game, so its log has no place for one."""
+
+import logging
+from typing import Any, NamedTuple
+
+import orjson
+
+from spadille.ids import partition_of
+from spadille.rules import rfc3339
+from spadille.storage.store import Script, Store
+
+MOST_KEPT = 200
+
+logger = logging.getLogger(__name__)
+
+_RECORD = Script("redis.call('RPUSH', KEYS[1], ARGV[1]) redis.call('LTRIM', KEYS[1], -ARGV[2], -1)", "allow-oom")
+
+
+class Act(NamedTuple):
+    at: int
+    act: str
+    obligation: str
+    by: str
+    # The name of the request, if it had an Idempotency-Key.
+    request: str | None
+
+    def shown(self) -> dict[str, Any]:
+        return {"act": self.act, "by": self.by, "at": rfc3339(self.at)}
+
+
+def acts_on(store: Store, game_id: str) -> list[Act]:
+    """Oldest first."""
+    return [Act(*orjson.loads(stored)) for stored in store.call("LRANGE", _key(store, game_id), 0, -1)]
+
+
+def record_act(store: Store, game_id: str, act: Act) -> None:
+    store.run(_RECORD, [_key(store, game_id)], [orjson.dumps(tuple(act)), MOST_KEPT])
+    logger.info("Admin %s: %s %s", act.by, act.act, act.obligation)
+
+
+def _key(store: Store, game_id: str) -> str:
+    return store.keys.in_partition(partition_of(game_id), f"acts:{game_id}")

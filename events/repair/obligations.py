@@ -1,0 +1,146 @@
+"""What the house owes, under ids that start with the game's.
+
+`GAME:41:0` is a payout, `GAME:pool:2` a pool of side bets to share out, and `GAME:rollback:ID` a stake to give back.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from events import due
+from events.due import Work
+from events.house import House
+from events.intents import SWEEP_AFTER_MS, Intent
+from events.repair.acts import acts_on
+from spadille.accounts.movements import Movement
+from spadille.ids import partition_of
+from spadille.rules import State, rfc3339
+from spadille.times import now_ms
+
+KINDS = ("payout", "side_bets", "rollback")
+STATUSES = ("owed", "paid", "resolved")
+
+
+class Obligation(NamedTuple):
+    id: str
+    kind: str
+    status: str
+    game_id: str
+    player: str | None
+    amount: int
+    currency: str
+    reason: str
+    wallet: str
+    since: int
+
+    @property
+    def work(self) -> Work:
+        partition, subject = partition_of(self.game_id), self.id.rpartition(":")[2]
+        if self.kind == "side_bets":
+            return Work(due.MONEY, partition, f"pool:{self.game_id}:{subject}")
+        member = f"debt:{self.id}" if self.kind == "payout" else f"intent:{subject}"
+        return Work(due.money_lane(self.wallet), partition, member)
+
+
+def ids_owed(state: State) -> dict[str, Work]:
+    """A game's debts and unshared pools, each with the work that should be on a due list for it."""
+    partition, lane = partition_of(state.id), due.money_lane(state.table.wallet)
+    debts = {debt: Work(lane, partition, f"debt:{debt}") for debt in state.debts}
+    return debts | {
+        f"{state.id}:pool:{pool}": Work(due.MONEY, partition, f"pool:{state.id}:{pool}") for pool in state.closed_pools
+    }
+
+
+class Obligations:
+    def __init__(self, house: House) -> None:
+        self._house = house
+        self._store = house.store
+
+    def page(self, after: str, limit: int) -> tuple[list[Obligation], str | None]:
+        """What is owed, in the order of the ids, and the `after` of the next page."""
+        ids = list(islice(self._ids(after), limit + 1))
+        found = [each for each in map(self.find, ids[:limit]) if each and each.status == "owed"]
+        return found, ids[limit - 1] if len(ids) > limit else None
+
+    def find(self, obligation_id: str) -> Obligation | None:
+        """Whether it is still owed or not."""
+        game_id, _, rest = obligation_id.partition(":")
+        kind, _, subject = rest.partition(":")
+        game = self._house.games.find(game_id)
+        if game is None:
+            return None
+        if kind == "rollback":
+            return self._rollback(game.state, subject)
+        return self._pool(game.state, subject) if kind == "pool" else self._payout(game.state, obligation_id)
+
+    def shown(self, obligation: Obligation) -> dict[str, Any]:
+        work, owed = obligation.work, obligation.status == "owed"
+        trouble = self._house.due.trouble(work) if owed else None
+        next_at = self._store.call("ZSCORE", due.key_of(self._store, work), work.member) if owed else None
+        return obligation._asdict() | {
+            "since": rfc3339(obligation.since),
+            "attempts": trouble.attempts if trouble else 0,
+            "last_error": trouble.error if trouble else None,
+            "next_attempt_at": None if next_at is None else rfc3339(int(next_at)),
+            "acts": [
+                act.shown() for act in acts_on(self._store, obligation.game_id) if act.obligation == obligation.id
+            ],
+        }
+
+    def _ids(self, after: str) -> Iterator[str]:
+        keys = self._store.keys
+        for partition in keys.partitions[partition_of(after) if after else 0 :]:
+            *lanes, opened, claimed = self._store.batch(
+                [("ZRANGE", keys.in_partition(partition, f"due:{lane}"), 0, -1) for lane in due.MONEY_LANES]
+                + [("HVALS", keys.in_partition(partition, name)) for name in ("intents", "claimed")]
+            )
+            # A young open intent is only a stake on its way in.
+            overdue = [each for each in map(Intent.decode, opened) if each.at < now_ms() - SWEEP_AFTER_MS]
+            transfers = [intent.transfer for intent in (*overdue, *map(Intent.decode, claimed))]
+            ids = {f"{transfer.game_id}:rollback:{transfer.transaction_id}" for transfer in transfers}
+            for kind, _, subject in (member.partition(":") for members in lanes for member in members):
+                if kind in ("debt", "pool"):
+                    ids.add(subject if kind == "debt" else subject.replace(":", ":pool:"))
+            yield from sorted(each for each in ids if each > after)
+
+    def _payout(self, state: State, debt_id: str) -> Obligation | None:
+        status, debt = "owed", state.debts.get(debt_id)
+        if debt is None:
+            for event in self._house.log.events(state.id):
+                if event.type == "payout_completed" and event.data.get("transaction_id") == debt_id:
+                    status = "resolved" if event.data.get("resolved") else "paid"
+                    debt = self._house.games.as_of(state.id, event.version - 1).debts.get(debt_id)
+        return debt and _owed_by(state, debt.id, "payout", status, debt.player, debt.amount, debt.reason, debt.at)
+
+    def _pool(self, state: State, number: str) -> Obligation | None:
+        for event in self._house.log.events(state.id, until=state.version):
+            if event.type == "side_bets_closed" and str(pool := event.data["pool"]) == number:
+                bets = self._house.games.as_of(state.id, event.version).closed_pools[pool].bets
+                status, amount = "owed" if pool in state.closed_pools else "paid", sum(bet.amount for bet in bets)
+                return _owed_by(
+                    state, f"{state.id}:pool:{pool}", "side_bets", status, None, amount, "side_bet", event.at
+                )
+        return None
+
+    def _rollback(self, state: State, transaction_id: str) -> Obligation | None:
+        own_id, keys, partition = f"{state.id}:rollback:{transaction_id}", self._store.keys, partition_of(state.id)
+        for name in ("intents", "claimed"):
+            stored = self._store.call("HGET", keys.in_partition(partition, name), transaction_id)
+            if stored and (intent := Intent.decode(stored)).transfer.game_id == state.id:
+                stake = intent.transfer
+                return _owed_by(state, own_id, "rollback", "owed", stake.player, stake.amount, stake.reason, intent.at)
+        rows = self._store.call(
+            "ZRANGEBYLEX", keys.in_partition(partition, "rollbacks"), f"[{state.id}", f"({state.id}~"
+        )
+        for row in (Movement.decode(each.removeprefix(state.id)) for each in rows):
+            if row.type == "debit" and row.transaction_id == transaction_id:
+                status = "resolved" if self._house.settlement.resolutions.marked_by(own_id) else "paid"
+                return _owed_by(state, own_id, "rollback", status, row.player, row.amount, row.reason, row.at)
+        return None
+
+
+def _owed_by(
+    state: State, own_id: str, kind: str, status: str, player: str | None, amount: int, reason: str, since: int
+) -> Obligation:
+    table = state.table
+    return Obligation(own_id, kind, status, state.id, player, amount, table.currency, reason, table.wallet, since)
