@@ -58,7 +58,6 @@ class Crew:
         return lane.queue(connect(self._queue_url, text=False), self._house.settings.key_prefix)
 
     def _work(self, queue: Queue, busy: threading.Lock) -> None:
-        jobs.current_house.set(self._house)
         Hand(queue, busy).work()
 
     def _beat(self, queue: Queue) -> None:
@@ -70,6 +69,7 @@ class Crew:
         """Run `step` for ever in a thread, with no pause while it says that there is more to do."""
 
         def loop() -> None:
+            jobs.current_house.set(self._house)
             failing = False
             while not self._stopping.is_set():
                 try:

@@ -56,7 +56,7 @@ def test_the_movements_add_up_to_every_balance_with_rake_and_rollbacks(site):
     ann = table.players[0]
     site.platform.post(f"/v1/players/{ann.id}/withdrawals", {"amount": 7, "currency": "USD"})
     lost = Transfer("lost-stake", ann.id, table.id, "ante", 100, "USD")
-    house.intents.open(Intent(lost, LEDGER, now_ms()), None)
+    house.intents.open(Intent(lost, LEDGER, now_ms()))
     house.ledger.debit(lost)
     house.stakes.give_back(partition_of(table.id), lost.transaction_id)
 
