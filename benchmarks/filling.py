@@ -1,0 +1,96 @@
+"""Fill a store with finished games, through the service's own commands, stakes and payouts but with no HTTP."""
+
+import multiprocessing
+import os
+import random
+import secrets
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from redis import Redis
+
+from benchmarks.load import TABLES
+from benchmarks.servers import redis_in
+from benchmarks.tables import ANTE, CURRENCY, FUNDS, SEATS
+from benchmarks.wire import BenchError
+from events.house import House
+from events.idempotency import Request
+from spadille.ids import new_game_id
+from spadille.rules import PLATFORM, Command
+from spadille.settings import Settings
+from spadille.storage.opening import open_store
+from tests.harness.processes import eventually
+
+BATCH_GAMES = 100
+MAX_PROCESSES = 4
+
+
+def open_house(redis_url: str) -> House:
+    settings = Settings(redis_url=redis_url)
+    return House(settings, open_store(settings))
+
+
+def bytes_held(redis: Redis) -> int:
+    """All of Redis's memory, less the buffers of its clients and of its append-only file."""
+    memory = redis.info("memory")
+    return memory["used_memory"] - memory["mem_clients_normal"] - memory["mem_aof_buffer"]
+
+
+def fill(folder: Path, games: int) -> float:
+    """Add games to a data folder that is not being served. Gives the bytes of Redis for each event added."""
+    with redis_in(folder) as url, Redis.from_url(url) as redis:
+        # Only for the filling: `spadille serve` starts its Redis afresh.
+        redis.config_set("appendonly", "no")
+        players = _enrol(open_house(url))
+        before = bytes_held(redis)
+        batches = [min(BATCH_GAMES, games - done) for done in range(0, games, BATCH_GAMES)]
+        pool = ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_PROCESSES), multiprocessing.get_context("spawn"))
+        try:
+            events = sum(pool.map(_play_games, [url] * len(batches), [players] * len(batches), batches))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        added = bytes_held(redis) - before
+        redis.config_set("appendonly", "yes")
+        eventually(lambda: _written(redis), 120)
+    return added / events
+
+
+def _written(redis: Redis) -> bool:
+    state = redis.info("persistence")
+    return not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"])
+
+
+def _enrol(house: House) -> list[str]:
+    """The players of the load, so that their own wallets and lists of games are the ones that grow."""
+    players = [house.players.register(f"player-{each}", f"Player {each}")[0].id for each in range(TABLES * SEATS)]
+    for player in players:
+        house.cashier.move("deposit", player, FUNDS, CURRENCY, "filling")
+    return players
+
+
+def _play_games(redis_url: str, players: list[str], games: int) -> int:
+    house = open_house(redis_url)
+    with house.store.redis:
+        return sum(_play_game(house, random.sample(players, SEATS)) for _ in range(games))
+
+
+def _play_game(house: House, players: list[str]) -> int:
+    """Gives its number of events. Each draw takes any number of the cards left, so the game is short."""
+    game_id = new_game_id(random.choice(house.store.keys.partitions))
+    settings = {"ante": ANTE, "currency": CURRENCY, "max_players": SEATS, "wallet": house.wallet_for(CURRENCY)}
+    state = house.commands.open_table(game_id, settings, PLATFORM, _request())
+    for player in players:
+        state = house.commands.submit(game_id, Command("ante", player, {}, 0), _request()).state
+    while not state.over:
+        draw = Command("draw", state.waiting_for[0], {"count": random.randint(1, len(state.deck))}, 0)
+        state = house.commands.submit(game_id, draw, _request()).state
+    for debt in state.debts:
+        house.settlement.pay(debt)
+    state = house.games.recall(game_id).state
+    if not state.settled:
+        raise BenchError(f"Game {game_id} did not settle.")
+    return state.version
+
+
+def _request() -> Request:
+    return Request(secrets.token_hex(8), secrets.token_hex(5))

@@ -1,0 +1,95 @@
+"""The five ratios of moves a second."""
+
+import asyncio
+import math
+import shutil
+import time
+
+from benchmarks import servers
+from benchmarks.filling import fill
+from benchmarks.load import TABLES, Plan, Side, in_turn, spadille_side, together
+from benchmarks.tables import SEATS, FloorTable, Json, PeerTable, SpadilleTable, enrol
+from benchmarks.wire import BenchError, EventStream
+from service.live.stream import KEEP_ALIVE_SECONDS
+
+STREAMS_OF_A_PLAYER = 8
+
+
+def _compared(sides: dict[str, Json], **ratios: tuple[str, str]) -> Json:
+    rates = {name: side["moves_per_second"] for name, side in sides.items()}
+    return {"sides": sides, "ratios": {name: rates[over] / rates[under] for name, (over, under) in ratios.items()}}
+
+
+async def against_the_floor(plan: Plan) -> Json:
+    with servers.spadille(plan.folder / "spadille") as service, servers.floor(plan.folder / "floor") as floor:
+        [(_, token)] = await enrol(service, "floor", 1)
+        sides = {
+            "spadille": await spadille_side(service),
+            "floor": Side(floor, [FloorTable(floor, token) for _ in range(TABLES)]),
+        }
+        return _compared(await in_turn(sides, plan.rounds, plan.seconds), vs_floor=("spadille", "floor"))
+
+
+async def against_the_peer(plan: Plan) -> Json:
+    with (
+        servers.spadille(plan.folder / "spadille") as service,
+        servers.peer(plan.folder / "flat-file", durable=True) as durable,
+        servers.peer(plan.folder / "memory", durable=False) as memory,
+    ):
+        sides = {
+            "spadille_pushing": await spadille_side(service, pushed=True),
+            "boardgameio_durable": Side(durable, [PeerTable(durable) for _ in range(TABLES)]),
+            "boardgameio_memory": Side(memory, [PeerTable(memory) for _ in range(TABLES)]),
+        }
+        return _compared(
+            await in_turn(sides, plan.rounds, plan.seconds),
+            vs_boardgameio_durable=("spadille_pushing", "boardgameio_durable"),
+            vs_boardgameio_memory=("spadille_pushing", "boardgameio_memory"),
+        )
+
+
+async def with_idle_streams(plan: Plan) -> Json:
+    with servers.spadille(plan.folder / "quiet") as quiet, servers.spadille(plan.folder / "crowded") as crowded:
+        without_mb = crowded.api_megabytes()
+        streams = await open_idle_streams(crowded, plan.streams)
+        try:
+            with_mb = crowded.api_megabytes()
+            sides = {"no_streams": await spadille_side(quiet), "idle_streams": await spadille_side(crowded)}
+            # Longer rounds, or a median could miss work that is done for the streams only now and then.
+            results = await in_turn(sides, plan.rounds, 2 * plan.seconds)
+            if dropped := sum(not stream.open for stream in streams):
+                raise BenchError(f"The service dropped {dropped} of the idle streams.")
+            figures = {
+                "api_mb_at_start": without_mb,
+                "api_mb_with_streams": with_mb,
+                "api_mb_with_streams_after_load": crowded.api_megabytes(),
+            }
+        finally:
+            for stream in streams:
+                stream.close()
+    return _compared(results, with_5000_streams=("idle_streams", "no_streams")) | {"figures": figures}
+
+
+async def open_idle_streams(service: servers.Service, count: int) -> list[EventStream]:
+    """Four to a table that waits for players. They open evenly over one keep-alive period, so those come evenly too."""
+    viewers = await enrol(service, "viewer", math.ceil(count / STREAMS_OF_A_PLAYER))
+    table, streams, start = SpadilleTable(service, viewers[:1], max_players=SEATS), [], time.perf_counter()
+    for first in range(0, count, SEATS):
+        await asyncio.sleep(start + KEEP_ALIVE_SECONDS * first / count - time.perf_counter())
+        await table.open()
+        streams += await together(
+            EventStream.follow(service.port, table.game["id"], viewers[each % len(viewers)][1], table.game["version"])
+            for each in range(first, min(first + SEATS, count))
+        )
+    table.close()
+    return streams
+
+
+async def with_a_larger_store(plan: Plan) -> Json:
+    small_folder, large_folder = plan.folder / "small", plan.folder / "large"
+    fill(small_folder, plan.games)
+    shutil.copytree(small_folder, large_folder)
+    fill(large_folder, 9 * plan.games)
+    with servers.spadille(small_folder) as small, servers.spadille(large_folder) as large:
+        sides = {"small_store": await spadille_side(small), "large_store": await spadille_side(large)}
+        return _compared(await in_turn(sides, plan.rounds, plan.seconds), at_10x_store=("large_store", "small_store"))

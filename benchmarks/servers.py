@@ -1,0 +1,118 @@
+"""The servers under test, each on loopback with a folder of its own, and what their processes use."""
+
+import contextlib
+import ctypes
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from redis import Redis
+
+from benchmarks.wire import BenchError
+from service.hosting.data_folder import DataFolder
+from service.hosting.private_redis import private_redis
+from tests.harness.processes import Process, Serve, environment
+
+PEER = Path(__file__).with_name("peer")
+_LISTENING = r"Listening on port (\d+)\n"
+# A process's role, by a word of its command line.
+_ROLES = {"redis-server": "redis", "valkey-server": "redis", "-m workers": "worker", "-m service serve": "supervisor"}
+_libc = ctypes.CDLL(None)
+
+
+class Server:
+    def __init__(self, port: int, *roots: int) -> None:
+        self.port = port
+        self._roots = roots
+
+    def cpu_seconds(self) -> Counter[str]:
+        """User and system time so far, by role."""
+        used: Counter[str] = Counter()
+        for pid, role in self.processes().items():
+            clock = ctypes.c_int()
+            if _libc.clock_getcpuclockid(pid, ctypes.byref(clock)) == 0:
+                used[role] += time.clock_gettime(clock.value)
+        return used
+
+    def api_megabytes(self) -> float:
+        """The resident memory of the largest API process, which is the one that holds the connections."""
+        statuses = [Path(f"/proc/{pid}/status").read_text() for pid, role in self.processes().items() if role == "api"]
+        return max(int(re.search(r"VmRSS:\s+(\d+) kB", status)[1]) for status in statuses) * 1024 / 1e6
+
+    def processes(self) -> dict[int, str]:
+        roles, waiting = {}, list(self._roots)
+        while waiting:
+            pid = waiting.pop()
+            # Redis forks a child that can end at any moment.
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+                command = Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+                roles[pid] = next((role for word, role in _ROLES.items() if word in command), "api")
+                waiting += _children(pid)
+        return roles
+
+
+class Service(Server):
+    def __init__(self, serve: Serve) -> None:
+        super().__init__(int(serve.url.rpartition(":")[2]), serve.popen.pid)
+        self.platform_key = serve.keys["SPADILLE_PLATFORM_KEYS"]
+        self.admin_key = serve.keys["SPADILLE_ADMIN_KEYS"]
+        self.redis_url = DataFolder(serve.data_dir).redis_url
+
+
+def _children(parent: int) -> list[int]:
+    found = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            if int(stat.read_text().rpartition(")")[2].split()[1]) == parent:
+                found.append(int(stat.parent.name))
+    return found
+
+
+@contextmanager
+def spadille(folder: Path) -> Iterator[Service]:
+    """`spadille serve`, with no setting given."""
+    with Serve(folder) as serve:
+        yield Service(serve)
+
+
+@contextmanager
+def redis_in(folder: Path) -> Iterator[str]:
+    """The URL of the Redis that `spadille serve` would run in this folder."""
+    data = DataFolder(folder)
+    with data.held() as lock, private_redis(data, lock):
+        yield data.redis_url
+
+
+@contextmanager
+def floor(folder: Path) -> Iterator[Server]:
+    command = [sys.executable, "-m", "benchmarks.floor"]
+    with redis_in(folder) as url, Process(command, f"{folder}.log", environment({"REDIS_URL": url})) as process:
+        with Redis.from_url(url) as redis:
+            redis_pid = redis.info("server")["process_id"]
+        yield Server(int(process.wait_for(_LISTENING)[1]), process.popen.pid, redis_pid)
+
+
+@contextmanager
+def peer(folder: Path, *, durable: bool) -> Iterator[Server]:
+    command = ["node", PEER / "server.js", *([folder] if durable else [])]
+    with Process(command, f"{folder}.log", {"PATH": os.environ["PATH"], "NODE_ENV": "production"}) as process:
+        yield Server(int(process.wait_for(_LISTENING)[1]), process.popen.pid)
+
+
+def install_peer() -> None:
+    if not (shutil.which("node") and shutil.which("npm")):
+        raise BenchError("boardgame.io needs Node.js and npm on the PATH. Install them, or name the other parts.")
+    locked, stamp = (PEER / "package-lock.json").read_bytes(), PEER / "node_modules" / ".installed"
+    if stamp.exists() and stamp.read_bytes() == locked:
+        return
+    command = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel", "error"]
+    if subprocess.run(command, cwd=PEER, stdout=sys.stderr, check=False).returncode:
+        raise BenchError("npm could not install boardgame.io, for the reason above.")
+    stamp.write_bytes(locked)
