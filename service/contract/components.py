@@ -3,6 +3,7 @@
 import inspect
 from typing import Any
 
+import orjson
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema, fields
@@ -34,13 +35,14 @@ class Schemas(MarshmallowPlugin):
         self.converter.add_attribute_function(_refer)
 
     def schema_helper(self, name: str, _: Any, schema: Any = None, **options: Any) -> Any:  # type: ignore[override]
-        described: dict[str, Any] | None = super().schema_helper(name, _, schema, **options)
+        described: dict[str, Any] | None = MarshmallowPlugin.schema_helper(self, name, _, schema, **options)
         if described is None:
             return None
         kind = schema if isinstance(schema, type) else type(schema)
         described.pop("additionalProperties", None)
         if issubclass(kind, Body | Options):
             described["additionalProperties"] = False
+            _put_defaults_in_words(described)
         if kind.__doc__:
             described["description"] = inspect.cleandoc(kind.__doc__)
         if (example := getattr(kind, "EXAMPLE", None)) is not None:
@@ -68,6 +70,13 @@ def add_components(spec: APISpec) -> None:
 def finish_components(schemas: dict[str, Any]) -> None:
     for name, example in played_examples().items():
         schemas[name]["examples"] = [example]
+
+
+def _put_defaults_in_words(schema: dict[str, Any]) -> None:
+    """openapi-typescript makes callers send every field that has a `default`."""
+    for field in schema["properties"].values():
+        if "default" in field:
+            field["description"] += f" By default `{orjson.dumps(field.pop('default')).decode()}`."
 
 
 def _event(kind: str, data: type[Schema]) -> type[Schema]:

@@ -1,7 +1,8 @@
 """One route as an operation of openapi.yaml, with every error that it can give."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -15,7 +16,8 @@ _PATH_PARTS = {"game_id": "The table's id.", "player_id": "A player's id, or `me
 _KEY = "Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries."
 
 
-def describe(operation: Operation) -> dict[str, Any]:
+def describe(operation: Operation, shared: Container[str]) -> dict[str, Any]:
+    """`shared` names the error answers that are components, and need only be referred to."""
     first, *rest = operation.name.split("_")
     described: dict[str, Any] = {
         "operationId": first + "".join(word.title() for word in rest),
@@ -25,7 +27,7 @@ def describe(operation: Operation) -> dict[str, Any]:
         "security": [{scheme: []} for scheme in (*operation.who, *["ticket"] * operation.takes_ticket)],
         "parameters": _parameters(operation),
         "responses": {str(status): _answer(status, content) for status, content in operation.answers.items()}
-        | _errors(operation),
+        | _errors(operation, shared),
     }
     if operation.body:
         required = any(field.required for field in operation.body.fields.values())
@@ -86,18 +88,38 @@ def error_codes(operation: Operation) -> list[str]:
     return [code for code in CODES if code in codes]
 
 
-def _errors(operation: Operation) -> dict[str, Any]:
+def _errors(operation: Operation, shared: Container[str]) -> dict[str, Any]:
+    return {
+        str(status): _shared_name(codes) if _shared_name(codes) in shared else _error(codes)
+        for status, codes in _codes_by_status(operation).items()
+    }
+
+
+def shared_errors(operations: Iterable[Operation]) -> dict[str, dict[str, Any]]:
+    """The error answers that several operations give with exactly the same codes, by name."""
+    uses = Counter(tuple(codes) for operation in operations for codes in _codes_by_status(operation).values())
+    repeated = sorted((codes for codes, count in uses.items() if count > 1), key=lambda codes: CODES[codes[0]][0])
+    return {_shared_name(codes): _error(codes) for codes in repeated}
+
+
+def _codes_by_status(operation: Operation) -> dict[int, list[str]]:
     by_status = defaultdict(list)
     for code in error_codes(operation):
         by_status[CODES[code][0]].append(code)
-    answers: dict[str, Any] = {}
-    for status, codes in by_status.items():
-        example = problem(Refusal(codes[0], CODES[codes[0]][1]))
-        answers[str(status)] = {
-            "description": "\n".join(f"- `{code}`: {CODES[code][1]}" for code in codes),
-            "content": {MEDIA_TYPE: {"schema": Problem, "example": example}},
-        }
-        if set(codes) & set(WORTH_RETRYING):
-            wait = {"description": "Seconds to wait before trying again.", "schema": {"type": "integer"}}
-            answers[str(status)]["headers"] = {"Retry-After": wait}
-    return answers
+    return by_status
+
+
+def _shared_name(codes: Sequence[str]) -> str:
+    return "Or".join(code.title().replace("_", "") for code in codes)
+
+
+def _error(codes: Sequence[str]) -> dict[str, Any]:
+    example = problem(Refusal(codes[0], CODES[codes[0]][1]))
+    answer: dict[str, Any] = {
+        "description": "\n".join(f"- `{code}`: {CODES[code][1]}" for code in codes),
+        "content": {MEDIA_TYPE: {"schema": Problem, "example": example}},
+    }
+    if set(codes) & set(WORTH_RETRYING):
+        wait = {"description": "Seconds to wait before trying again.", "schema": {"type": "integer"}}
+        answer["headers"] = {"Retry-After": wait}
+    return answer

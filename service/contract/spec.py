@@ -8,7 +8,7 @@ import yaml
 from apispec import APISpec
 
 from service.contract.components import Schemas, add_components, finish_components
-from service.contract.paths import describe
+from service.contract.paths import describe, shared_errors
 from service.routes import all_routes
 
 TAGS = {
@@ -33,9 +33,12 @@ def openapi() -> dict[str, Any]:
         tags=[{"name": name, "description": description} for name, description in TAGS.items()],
     )
     add_components(spec)
+    shared = shared_errors(operation for routes in all_routes() for operation in routes.operations)
+    for name, answer in shared.items():
+        spec.components.response(name, answer)
     for routes in sorted(all_routes(), key=lambda routes: list(TAGS).index(routes.tag)):
         for operation in routes.operations:
-            spec.path(operation.path, operations={operation.method.lower(): describe(operation)})
+            spec.path(operation.path, operations={operation.method.lower(): describe(operation, shared)})
         for extra in routes.extras:
             extra(spec)
     made = spec.to_dict()
@@ -47,7 +50,14 @@ def openapi() -> dict[str, Any]:
     return document
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes text of several lines as it reads."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
 def openapi_yaml() -> str:
-    return "# Made by scripts/openapi from the routes and their schemas.\n" + yaml.safe_dump(
-        openapi(), sort_keys=False, width=120, allow_unicode=True
+    return "# Made by scripts/openapi from the routes and their schemas.\n" + yaml.dump(
+        openapi(), Dumper=_Dumper, sort_keys=False, width=120, allow_unicode=True
     )

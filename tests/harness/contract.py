@@ -50,6 +50,8 @@ def check_response(response):
         return
     answer = operation["responses"].get(str(response.status_code))
     assert answer, f"{method} {path} does not document {response.status_code}: {response.text}"
+    if "$ref" in answer:
+        answer = spec()["components"]["responses"][answer["$ref"].rpartition("/")[2]]
     if "content" not in answer:
         assert not response.content
         return
