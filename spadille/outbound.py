@@ -32,14 +32,14 @@ class NoAnswer(Exception):
     """The server may or may not have acted. The message never holds the address, which may hold a password."""
 
 
-def signed_headers(secrets: Sequence[str], message_id: str, body: bytes) -> dict[str, str]:
+def signed_headers(secrets: Sequence[str], message_id: str, body: bytes, at: datetime | None = None) -> dict[str, str]:
     """Standard Webhooks headers with one signature for each secret, so that a receiver may know any one of them."""
-    now = datetime.now(UTC)
+    at = at or datetime.now(UTC)
     return {
         "content-type": "application/json",
         "webhook-id": message_id,
-        "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": " ".join(Webhook(secret).sign(message_id, now, body.decode()) for secret in secrets),
+        "webhook-timestamp": str(int(at.timestamp())),
+        "webhook-signature": " ".join(Webhook(secret).sign(message_id, at, body.decode()) for secret in secrets),
     }
 
 

@@ -30,13 +30,13 @@ def wallet_message(kind: str, transfer: Transfer, external_id: str) -> dict[str,
 class WalletCalls:
     def __init__(self, url: str, secrets: Sequence[str]) -> None:
         self._url = url
-        self._secrets = secrets
+        self.secrets = secrets
         self._session = outbound.open_session()
 
     def send(self, message: dict[str, Any]) -> int:
         """The wallet's HTTP status. Raises NoAnswer."""
         body = orjson.dumps(message)
-        return self.post(message["type"], body, outbound.signed_headers(self._secrets, message["transaction_id"], body))
+        return self.post(message["type"], body, outbound.signed_headers(self.secrets, message["transaction_id"], body))
 
     def post(self, kind: str, body: bytes, headers: dict[str, str]) -> int:
         return outbound.post(self._session, f"{self._url}/{kind}", body, headers, ANSWER_SECONDS).status

@@ -1,0 +1,1 @@
+"""`spadille check-wallet`: holds a platform's wallet to its contract."""
