@@ -3,12 +3,16 @@
 import logging
 import time
 
+from redis import Redis
 from redis.exceptions import BusyLoadingError
 
 from spadille.settings import Settings, SetupError
+from spadille.storage.cluster import Cluster
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.keys import Keys
-from spadille.storage.store import Script, Store
+from spadille.storage.sentinel import FollowingPool
+from spadille.storage.store import ClusterStore, ReplicatedStore, Script, Store
+from spadille.storage.urls import CLUSTER, SENTINEL
 
 FORMAT_VERSION = 1
 PARTITIONS = 64
@@ -30,11 +34,12 @@ def open_store(settings: Settings) -> Store:
     """Raises one of STORE_ERRORS while Redis is away."""
     settings.require("redis_url")
     redis = connect(settings.redis_url)
-    new = Store(redis, Keys(settings.key_prefix, PARTITIONS))
+    kind = _kind_of_store(redis)
+    new = kind(redis, Keys(settings.key_prefix, PARTITIONS))
     version, partitions = new.run(_FORMAT, [new.keys.shared("format")], [FORMAT_VERSION, PARTITIONS])
     if int(version) > FORMAT_VERSION:
         raise SetupError(f"This store has format {version}, and this release reads up to {FORMAT_VERSION}: upgrade it.")
-    return Store(redis, Keys(settings.key_prefix, int(partitions)))
+    return kind(redis, Keys(settings.key_prefix, int(partitions)))
 
 
 def open_checked_store(settings: Settings) -> Store:
@@ -43,7 +48,8 @@ def open_checked_store(settings: Settings) -> Store:
     give_up = time.monotonic() + LOADING_SECONDS
     while True:
         try:
-            _check(connect(settings.redis_url).info())
+            with connect(settings.redis_url) as redis:
+                _check_primaries(redis)
             return open_store(settings)
         except STORE_ERRORS as error:
             if not isinstance(error, BusyLoadingError) or time.monotonic() > give_up:
@@ -51,16 +57,38 @@ def open_checked_store(settings: Settings) -> Store:
         time.sleep(0.5)
 
 
-def _check(info: dict[str, object]) -> None:
+def _kind_of_store(redis: Redis) -> type[Store]:
+    if isinstance(redis, Cluster):
+        return ClusterStore
+    if isinstance(redis.connection_pool, FollowingPool) or redis.info("replication").get("connected_slaves"):
+        return ReplicatedStore
+    return Store
+
+
+def _check_primaries(redis: Redis) -> None:
     # INFO, as hosted services often switch CONFIG off.
+    if isinstance(redis, Cluster):
+        for node in redis.primaries():
+            _check(node.redis.info(), f"The primary {node.address[0]}:{node.address[1]}")
+        return
+    info = redis.info()
+    # Valkey has its own name for the mode.
+    mode = info.get("redis_mode") or info.get("server_mode")
+    if mode in (CLUSTER, SENTINEL):
+        raise SetupError(f"This Redis runs in {mode} mode. Start SPADILLE_REDIS_URL with redis+{mode}://.")
+    _check(info, "This Redis")
+
+
+def _check(info: dict[str, object], server: str) -> None:
     if int(str(info["redis_version"]).split(".")[0]) < 7:
-        raise SetupError(f"This Redis is version {info['redis_version']}; Spadille needs Redis or Valkey 7.0 or later.")
+        raise SetupError(f"{server} is version {info['redis_version']}; Spadille needs Redis or Valkey 7.0 or later.")
     if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
         raise SetupError(
-            f"This Redis may evict games and balances (maxmemory-policy {policy}). Set maxmemory-policy noeviction."
+            f"{server} may evict games and balances (maxmemory-policy {policy}). Set maxmemory-policy noeviction."
         )
     if not info.get("aof_enabled"):
         logger.warning(
-            "WARNING: THIS REDIS DOES NOT PERSIST EACH WRITE. A restart loses moves and money. "
-            "Set appendonly yes and appendfsync always."
+            "WARNING: %s DOES NOT PERSIST EACH WRITE. A restart loses moves and money. "
+            "Set appendonly yes and appendfsync always.",
+            server.upper(),
         )

@@ -7,9 +7,10 @@ from typing import Any
 from redis import Redis
 from redis.exceptions import NoScriptError
 
+from spadille.storage.cluster import Cluster
 from spadille.storage.keys import Keys
-
-Word = str | bytes | int
+from spadille.storage.replicas import Word as Word
+from spadille.storage.replicas import exchange
 
 
 class Script:
@@ -18,12 +19,17 @@ class Script:
     def __init__(self, source: str, flags: str = "") -> None:
         self.source = f"#!lua{' flags=' + flags if flags else ''}\n{source}"
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+        # The read-only commands tell a store with replicas that there is nothing to wait for.
+        self.by_sha, self.by_source = ("EVALSHA_RO", "EVAL_RO") if "no-writes" in flags else ("EVALSHA", "EVAL")
 
 
 _RELEASE = Script("if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end", "allow-oom")
+_NOTHING = Script("return 0", "allow-oom")
 
 
 class Store:
+    """On a single Redis."""
+
     def __init__(self, redis: Redis, keys: Keys) -> None:
         self.redis = redis
         self.keys = keys
@@ -47,10 +53,50 @@ class Store:
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
         try:
-            return self.call("EVALSHA", script.sha, len(keys), *keys, *args)
+            return self.call(script.by_sha, script.sha, len(keys), *keys, *args)
         except NoScriptError:
-            return self.call("EVAL", script.source, len(keys), *keys, *args)
+            return self.call(script.by_source, script.source, len(keys), *keys, *args)
 
     def release(self, key: str, token: str) -> None:
         """Delete a key that marks something as taken, unless somebody else has taken it since."""
         self.run(_RELEASE, [key], [token])
+
+    def confirm(self, key: str) -> None:
+        """Before acknowledging a write that was only read back: wait until a replica, if there is one, has it."""
+
+    def failed_at(self, key: str) -> int:
+        """When this process last found this key's part of a Cluster away, or 0. The pulse covers whole stores."""
+        return 0
+
+
+class ReplicatedStore(Store):
+    """On a primary with replicas. Any write may raise Unconfirmed."""
+
+    def call(self, *words: Word) -> Any:
+        return self.batch([words])[0]
+
+    def batch(self, commands: Iterable[Sequence[Word]]) -> list[Any]:
+        replies = self._send(list(commands))
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise reply
+        return replies
+
+    def survey(self, commands: Iterable[Sequence[Word]]) -> list[Any]:
+        return [None if isinstance(reply, Exception) else reply for reply in self._send(list(commands))]
+
+    def confirm(self, key: str) -> None:
+        self.run(_NOTHING, [key])
+
+    def _send(self, commands: list[Sequence[Word]]) -> list[Any]:
+        return exchange(self.redis, commands) if commands else []
+
+
+class ClusterStore(ReplicatedStore):
+    redis: Cluster
+
+    def failed_at(self, key: str) -> int:
+        return self.redis.failed_at(key)
+
+    def _send(self, commands: list[Sequence[Word]]) -> list[Any]:
+        return self.redis.send(commands)

@@ -1,0 +1,84 @@
+"""Talking to a primary that may have replicas: a write is not answered until one of them has it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from redis import Redis
+from redis.exceptions import ReadOnlyError, RedisError, ResponseError
+
+Word = str | bytes | int
+Words = Sequence[Word]
+
+# Within the sockets' timeout.
+WAIT_MS = 1000
+
+# Anything else is taken for a write, which at worst costs a wait.
+_READS = frozenset(
+    """
+    CLUSTER EVAL_RO EVALSHA_RO EXISTS GET HEXISTS HGET HGETALL HKEYS HLEN HMGET HSCAN HVALS INFO LINDEX LLEN LRANGE
+    MGET PING PTTL PUBLISH SCARD SISMEMBER SMEMBERS SMISMEMBER SSCAN TIME TTL TYPE XLEN XRANGE XREVRANGE ZCARD
+    ZCOUNT ZLEXCOUNT ZMSCORE ZRANGE ZRANGEBYLEX ZRANGEBYSCORE ZREVRANGE ZREVRANGEBYLEX ZREVRANGEBYSCORE
+    ZSCAN ZSCORE
+    """.split()  # noqa: SIM905
+)
+# WAIT covers only what its own connection wrote. A script that finds its work already done writes nothing,
+# though that work may be the very write that was never confirmed. So something is written first.
+_MARK = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])"
+
+
+class Unconfirmed(RedisError):
+    """The primary has the write and no replica has said so. Like a lost reply, this is an unknown outcome."""
+
+
+def key_of(words: Words) -> str:
+    position = 3 if str(words[0]).startswith("EVAL") else 1
+    key = words[position] if len(words) > position else ""
+    return key.decode() if isinstance(key, bytes) else str(key)
+
+
+def exchange(primary: Redis, commands: Sequence[Words], *, asking: bool = False, **options: Any) -> list[Any]:
+    """Each command's reply, or its error. `asking` is for a Cluster node that is taking over the keys' slot."""
+    writes = [index for index, words in enumerate(commands) if words[0] not in _READS]
+    connection = primary.connection_pool.get_connection()
+
+    def send(batch: Sequence[Words], **options: Any) -> list[Any]:
+        sent = [each for words in batch for each in (("ASKING",), words)] if asking else batch
+        connection.send_packed_command(connection.pack_commands(sent))
+        replies = [_reply(primary, connection, words, options) for words in sent]
+        return replies[1::2] if asking else replies
+
+    try:
+        if not writes:
+            return send(commands, **options)
+        *replies, role = send([*commands, ("ROLE",)], **options)
+        done = [index for index in writes if not isinstance(replies[index], Exception)]
+        # ROLE lists the replicas that are connected and in step. With none there is nobody to wait for.
+        if done and (isinstance(role, Exception) or role[0] != "master" or role[2]):
+            mark = key_of(commands[done[0]]).partition("}")[0] + "}:mark"
+            if trouble := _trouble(role, *send([("EVAL", _MARK, 1, mark), ("WAIT", 1, WAIT_MS)])):
+                for index in done:
+                    replies[index] = Unconfirmed(f"No replica confirmed the write: {trouble}.")
+        if any(isinstance(reply, ReadOnlyError) for reply in replies):
+            # It is a replica now. Its name may lead a new connection to the new primary.
+            connection.disconnect()
+        return replies
+    except BaseException:
+        # Replies may still be on their way, and must not reach the connection's next user.
+        connection.disconnect()
+        raise
+    finally:
+        primary.connection_pool.release(connection)
+
+
+def _reply(primary: Redis, connection: Any, words: Words, options: dict[str, Any]) -> Any:
+    try:
+        return primary.parse_response(connection, words[0], **options)
+    except ResponseError as error:
+        return error
+
+
+def _trouble(role: Any, marked: Any, confirmations: Any) -> str:
+    for reply in (role, marked, confirmations):
+        if isinstance(reply, Exception):
+            return f"{type(reply).__name__}: {reply}"
+    return "" if confirmations else f"none answered within {WAIT_MS} ms"
