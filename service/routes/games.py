@@ -15,6 +15,7 @@ from service.contract import views
 from service.finders import find_game
 from service.opening import open_table
 from service.operations import ANY_CALLER, ANYONE, Routes
+from service.rights import rake_is_the_platforms
 from service.showing import view_for_caller
 from spadille import rules
 from spadille.ids import digest, is_player_id, new_game_id
@@ -46,7 +47,7 @@ def create_game(call: Call) -> Response:
     """
     wanted, request, keys = call.body, call.request, call.house.store.keys
     if call.viewer.player and "rake_bps" in wanted.get("options", {}):
-        raise Refusal("forbidden", "Only the platform may set the rake.")
+        raise rake_is_the_platforms()
     # A repeat has to look in the same partition, knowing only its key.
     partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
     state = open_table(call, new_game_id(partition), wanted, request)

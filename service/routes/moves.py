@@ -13,11 +13,11 @@ from service.calls import Call
 from service.contract import moves as contract
 from service.contract.players import Empty
 from service.finders import find_game
-from service.opening import open_table, require_stake_allowed
+from service.opening import open_table
 from service.operations import ANY_CALLER, Handler, Routes
+from service.rights import STAKING_MOVES, require_may_stake
 from service.showing import view_for_caller
 from spadille import rules
-from spadille.accounts.players import suspension
 from spadille.ids import rematch_id
 from spadille.rules import PLATFORM, Command, Refusal
 
@@ -40,7 +40,7 @@ def ante(call: Call, game: Game) -> dict[str, Any]:
 
     The last free seat starts the game.
     """
-    return _play(call, game, "ante", _require_good_standing)
+    return _play(call, game, "ante")
 
 
 @move("start", Empty, "too_few_players", who=(PLAYER, PLATFORM))
@@ -81,13 +81,13 @@ def vote(call: Call, game: Game) -> dict[str, Any]:
 )
 def place_side_bet(call: Call, game: Game) -> dict[str, Any]:
     """Bet on who draws the Ace next, once you are out."""
-    return _play(call, game, "side-bets", _require_bet_allowed)
+    return _play(call, game, "side-bets")
 
 
 @move("buy-back", contract.Move, *_STAKE, *_IN_PLAY)
 def buy_back(call: Call, game: Game) -> dict[str, Any]:
     """Pay to come back in if the next final turn brings the Ace."""
-    return _play(call, game, "buy-back", _require_good_standing)
+    return _play(call, game, "buy-back")
 
 
 @move("pass", contract.Move, *_IN_PLAY)
@@ -158,11 +158,11 @@ def rematch(call: Call, game: Game) -> dict[str, Any]:
     return _answer(call, Outcome(events, state))
 
 
-def _play(call: Call, game: Game, name: str, require: Callable[[Call, Game], None] | None = None) -> dict[str, Any]:
+def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
     body = _checked_body(call, game, name)
     try:
-        if require:
-            require(call, game)
+        if name in STAKING_MOVES:
+            require_may_stake(call, game.state.table, body.get("amount", 0))
     except Refusal as refusal:
         return _answer(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
     return _answer(call, _submit(call, game, name, body))
@@ -187,17 +187,3 @@ def _submit(call: Call, game: Game, name: str, body: dict[str, Any]) -> Outcome:
 def _answer(call: Call, outcome: Outcome) -> dict[str, Any]:
     events = [rules.show(event, outcome.state, call.viewer) for event in outcome.events]
     return {"events": events, "game": view_for_caller(call, outcome.state)}
-
-
-def _require_good_standing(call: Call, game: Game) -> None:
-    # A debit checks again, exactly. This also covers a free seat, and puts the 403 before any 409.
-    player = call.house.profiles.get(call.caller.actor)
-    if player and player.suspended:
-        raise suspension()
-
-
-def _require_bet_allowed(call: Call, game: Game) -> None:
-    _require_good_standing(call, game)
-    table = game.state.table
-    if table.creator != PLATFORM and table.currency in call.house.settings.player_stakes:
-        require_stake_allowed(call, table.currency, call.body["amount"])

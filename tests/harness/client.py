@@ -64,6 +64,9 @@ class EventStream:
                 assert event["version"] == version
                 yield event
 
+    def next_line(self):
+        return next(self._lines)
+
     def until(self, version):
         events = []
         for event in self:

@@ -1,0 +1,146 @@
+import os
+import re
+import signal
+import stat
+import subprocess
+
+import pytest
+
+from service.hosting.data_folder import DataFolder
+from spadille.rules import VARIANT_NAMES
+from spadille.storage.connections import connect
+from tests.harness.client import Client
+from tests.harness.processes import SPADILLE, Serve, environment, eventually, free_port, spadille
+from tests.harness.tables import Table
+
+ROLES = {"Redis server": "-server unixsocket|-server .*--unixsocket", "API": "http_server", "worker": "-m workers"}
+
+
+def processes():
+    listing = subprocess.run(
+        ["ps", "-axww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True
+    )
+    rows = (line.split(maxsplit=3) for line in listing.stdout.splitlines())
+    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if not state.startswith("Z")}
+
+
+def children(parent):
+    return {pid: command for pid, (its_parent, command) in processes().items() if its_parent == parent}
+
+
+def family(serve):
+    own = children(serve.popen.pid)
+    return {*own, *(pid for child in own for pid in children(child))}
+
+
+def started_game(serve):
+    anyone = Client(serve.url)
+    sessions = [anyone.post("/v1/guests", {"name": name}) for name in ("Ann", "Bo")]
+    platform = Client(serve.url, serve.keys["SPADILLE_PLATFORM_KEYS"])
+    game = platform.post("/v1/games", {"ante": 100, "max_players": 2})
+    return Table(platform, game["id"]).seat(*(Client(serve.url, each["token"], each["id"]) for each in sessions))
+
+
+def assert_it_pays(table):
+    table.knock_out()
+    assert table.player(table.settled()["winners"][0]).balance("CHIP") == 10_100
+
+
+@pytest.fixture(scope="module")
+def serve(tmp_path_factory):
+    with Serve(tmp_path_factory.mktemp("serve") / "my data") as running:
+        yield running
+
+
+def test_the_first_lines_say_what_to_open_and_where_the_keys_are(serve):
+    assert serve.output.startswith(f"Spadille is ready at {serve.url}\n")
+    assert f"{serve.url}/docs" in serve.output
+    assert str(serve.data_dir / "keys.env") in serve.output
+    assert stat.S_IMODE((serve.data_dir / "keys.env").stat().st_mode) == 0o600
+    assert not any(key in serve.output for key in serve.keys.values())
+
+
+def test_the_private_redis_is_durable_and_has_no_port(serve):
+    config = connect(DataFolder(serve.data_dir).redis_url).config_get("*")
+
+    assert [config[name] for name in ("appendonly", "appendfsync", "maxmemory-policy", "port")] == [
+        "yes",
+        "always",
+        "noeviction",
+        "0",
+    ]
+
+
+def test_a_folder_or_a_port_that_is_in_use_is_refused(serve, tmp_path):
+    folder = spadille("serve", "--port", 0, "--data-dir", serve.data_dir)
+    port = spadille("serve", "--port", serve.url.rpartition(":")[2], "--data-dir", tmp_path)
+
+    assert (folder.returncode, port.returncode) == (1, 1)
+    assert "is in use" in folder.stderr
+    assert "--port" in port.stderr
+
+
+@pytest.mark.parametrize("variant", VARIANT_NAMES)
+def test_the_demo_plays_every_game_to_its_balances(serve, variant):
+    told = spadille("demo", "--url", serve.url, "--variant", variant, "--players", 5)
+
+    assert told.returncode == 0, told.stderr
+    gains = [int(gain) for gain in re.findall(r"CHIP \(([-+]\d+)\)", told.stdout)]
+    assert (len(gains), sum(gains)) == (5, 0)
+    assert "The proof is sound" in told.stdout
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_child_that_dies_is_started_again(serve, role):
+    table = started_game(serve)
+    [victim] = [pid for pid, command in children(serve.popen.pid).items() if re.search(ROLES[role], command)]
+
+    os.kill(victim, signal.SIGKILL)
+
+    serve.wait_for(f"The {role} stopped")
+    eventually(lambda: Client(serve.url).send("GET", "/readyz").ok)
+    table.platform, table.players = table.platform.at(serve.url), [player.at(serve.url) for player in table.players]
+    assert_it_pays(table)
+
+
+def test_it_starts_cleanly_after_being_killed_and_leaves_nothing_after_ctrl_c(tmp_path):
+    with Serve(tmp_path / ("a long path " * 9), port=free_port()) as serve:
+        table, first_family, keys = started_game(serve), family(serve), serve.keys
+        serve.kill()
+        serve.start()
+
+        assert not first_family & set(processes())
+        assert serve.keys == keys
+        assert_it_pays(table)
+
+        second_family = family(serve)
+        serve.signal(signal.SIGINT)
+        assert serve.popen.wait(60) == 0
+        assert len(second_family) == 4
+        assert not second_family & set(processes())
+        assert "Traceback" not in serve.output
+
+
+def test_given_a_platform_key_it_takes_no_guests_and_sigterm_stops_everything(tmp_path):
+    with Serve(tmp_path / "data", {"PLATFORM_KEYS": "given"}) as serve:
+        assert set(serve.keys) == {"SPADILLE_ADMIN_KEYS", "SPADILLE_SECRET"}
+        assert Client(serve.url).send("POST", "/v1/guests", {"name": "Ann"}).status_code == 403
+        assert spadille("demo", "--url", serve.url, settings={"PLATFORM_KEYS": "given"}).returncode == 0
+        own = family(serve)
+
+        assert serve.stop() == 0
+        assert not own & set(processes())
+
+
+def test_with_no_server_to_hand_it_gives_the_command_to_type(tmp_path):
+    command = [*SPADILLE, "serve", "--port", "0", "--data-dir", tmp_path]
+
+    result = subprocess.run(command, env=environment() | {"PATH": str(tmp_path)}, capture_output=True, text=True)
+
+    assert result.returncode == 1
+    assert re.search("apt-get install redis-server|brew install redis", result.stderr)
+
+
+def test_the_demo_says_what_is_wrong():
+    assert "4 to 52" in spadille("demo", "--variant", "murder", "--players", 3).stderr
+    assert "Check --url" in spadille("demo", "--url", f"http://127.0.0.1:{free_port()}").stderr
