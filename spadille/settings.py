@@ -31,6 +31,7 @@ class Settings:
     rake_bps: int = 0
     cors_origins: tuple[str, ...] = ("*",)
     rate_limit: int = 100
+    log_requests: bool = True
     proxies: int = 0
     api_processes: int = 1
     wallet_url: str = ""
@@ -141,6 +142,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "rake_bps": _number(0, 1000),
     "cors_origins": _origins,
     "rate_limit": _number(0, 1_000_000),
+    "log_requests": _switch,
     "proxies": _number(0, 8),
     "api_processes": _number(1, 64),
     "wallet_url": _http_url,

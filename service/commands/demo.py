@@ -28,6 +28,7 @@ def command(url: str | None, variant: str, players: int) -> None:
         else:
             # None of the user's settings: a demo must not touch their store or their wallet.
             environment = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
+            environment[f"{PREFIX}LOG_REQUESTS"] = "off"
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spadille-demo-")))
             url, settings, *_ = stack.enter_context(running_service("127.0.0.1", 0, folder, environment))
         Demo(url, next(iter(settings.platform_keys), None), click.echo).play(variant, players)

@@ -95,8 +95,11 @@ def test_a_child_that_dies_is_started_again(serve, role):
     table = started_game(serve)
     [victim] = [pid for pid, command in children(serve.popen.pid).items() if re.search(ROLES[role], command)]
 
+    orphans = set(children(victim))
+
     os.kill(victim, signal.SIGKILL)
 
+    eventually(lambda: not orphans & set(processes()))
     serve.wait_for(f"The {role} stopped")
     eventually(lambda: Client(serve.url).send("GET", "/readyz").ok)
     table.platform, table.players = table.platform.at(serve.url), [player.at(serve.url) for player in table.players]

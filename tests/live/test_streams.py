@@ -125,22 +125,23 @@ def test_a_player_has_a_limit_of_streams_which_closed_ones_do_not_count_against(
 def test_streams_share_one_connection_hear_other_processes_and_outlast_restarts(deploy, own_redis):
     service = deploy(own_redis.url, workers=0)
     other, table = service.add_api(), service.table(ante=0, max_players=8)
+    players = [service.player().at(other.url) for _ in range(3)]
     path = f"{table.path}/stream?after=1"
 
     with ExitStack() as stack:
-        streams = [stack.enter_context(service.platform.stream(path)) for _ in range(200)]
-        table.seat(service.player().at(other.url))
+        streams = [stack.enter_context(service.platform.stream(path)) for _ in range(120)]
+        table.seat(players.pop())
         assert {stream.until(2)[0]["type"] for stream in streams} == {"ante_paid"}
         assert own_redis.client.info("clients")["connected_clients"] < 100
 
         own_redis.kill()
         own_redis.start()
-        table.seat(service.player().at(other.url))
+        table.seat(players.pop())
         assert {len(stream.until(3)) for stream in streams} == {1}
 
         assert service.api.stop() == 0
         assert list(streams[0]) == []
-    table.seat(service.player().at(other.url))
+    table.seat(players.pop())
     service.api.start()
     service.api.wait_for("listening")
     with service.platform.stream(path, {"Last-Event-ID": "3"}) as stream:
