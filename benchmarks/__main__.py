@@ -49,7 +49,6 @@ def main(parts: tuple[str, ...], as_json: bool, **sizes: float) -> None:
     """Measure the service on this machine: the parts named, or all of them. docs/performance.md has the method."""
     if sys.platform != "linux":
         raise click.ClickException("This reads each server's CPU time and memory as Linux reports them.")
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     parts = tuple(dict.fromkeys(parts or PARTS))
     results: Json = {"ratios": {}, "sides": {}, "figures": {}, "bytes_per_event_by_key": {}}
     try:
@@ -64,11 +63,16 @@ def main(parts: tuple[str, ...], as_json: bool, **sizes: float) -> None:
                 results[section] |= found
     except BenchError as error:
         raise click.ClickException(str(error)) from None
+    except asyncio.CancelledError:
+        raise click.Abort from None
     results["run"] = {"machine": report.machine(), **sizes, "took_seconds": round(time.monotonic() - started)}
     click.echo(json.dumps(results, indent=2) if as_json else report.markdown(results))
 
 
 async def _run(part: str, sizes: Json) -> Json:
+    # The servers have sessions of their own, so only an orderly end here stops them.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, asyncio.current_task().cancel)
     SCRATCH.mkdir(exist_ok=True)
     # So that the client's own collections are short, and do not show as the server's delays.
     gc.freeze()
