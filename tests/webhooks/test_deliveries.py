@@ -1,5 +1,7 @@
 """The parts under the routes, step by step, with no worker running."""
 
+import re
+from functools import partial
 from ipaddress import ip_network
 
 import pytest
@@ -13,7 +15,7 @@ from events.webhooks.guard import Guard
 from events.webhooks.keys import DELIVER
 from spadille.ids import new_game_id
 from spadille.times import DAY_MS, now_ms
-from tests.harness.processes import eventually
+from tests.harness.processes import ROOT, eventually
 from tests.webhooks.receiver import LOOPBACK
 from workers.announcer import announce
 
@@ -210,3 +212,14 @@ def test_deleting_an_endpoint_in_mid_turn_leaves_nothing_of_it(hook, house):
     hook.deliveries.end_turn("mine")
 
     assert house.store.redis.keys(f"*{hook.id}*") == hook.due(2 * DAY_MS) == []
+
+
+def test_the_manuals_receiver_takes_a_delivery_once(hook):
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/webhooks.md").read_text(), re.DOTALL)[1], example)
+    [game] = hook.open_tables()
+    hook.send()
+    receive = partial(example["receive"], hook.endpoints.get(hook.id).secret, *hook.receiver.received[0])
+
+    assert receive()["game_id"] == game
+    assert receive() is None
