@@ -5,12 +5,16 @@ import logging
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
+from events.metrics import Meter
 from service import pages
 from service.calls import Services, json_response
 from service.cors import allow_origin
 from service.dispatch import view_for
+from service.exposition import Exposition
+from service.observing import CODE, Observer
 from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
-from service.routes import all_routes
+from service.rate_limits import PlayerLimit, TooFast
+from service.routes import all_routes, moves
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS
@@ -20,19 +24,23 @@ _TRY_AGAIN = "The request may have taken effect: send it again with the same Ide
 logger = logging.getLogger(__name__)
 
 
-def create_app(services: Services) -> Flask:
+def create_app(services: Services, meter: Meter) -> Flask:
+    store, settings = services.house.store, services.house.settings
+    limit = PlayerLimit(store, settings.rate_limit)
     app = Flask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     for routes in all_routes():
         for operation in routes.operations:
             rule = operation.path.replace("{", "<").replace("}", ">")
-            app.add_url_rule(rule, operation.name, view_for(operation, services), methods=[operation.method])
+            app.add_url_rule(rule, operation.name, view_for(operation, services, limit), methods=[operation.method])
     app.register_blueprint(pages.blueprint)
     app.register_error_handler(Exception, _answer_error)
+    app.extensions["exposition"] = Exposition(store, meter, [move.name for move in moves.routes.operations])
+    app.wsgi_app = Observer(app.wsgi_app, meter)  # type: ignore[method-assign]
 
     @app.after_request
     def add_common_headers(response: Response) -> Response:
-        allow_origin(services.house.settings.cors_origins, request, response)
+        allow_origin(settings.cors_origins, request, response)
         response.headers.setdefault("Cache-Control", "no-store")
         response.headers.add("X-Content-Type-Options", "nosniff")
         return response
@@ -42,9 +50,10 @@ def create_app(services: Services) -> Flask:
 
 def _answer_error(error: Exception) -> Response:
     body = problem(_refusal_for(error))
+    request.environ[CODE] = body["code"]
     response = json_response(body, body["status"], MEDIA_TYPE)
     if body["code"] in WORTH_RETRYING:
-        response.headers["Retry-After"] = "1"
+        response.headers["Retry-After"] = str(error.wait_seconds if isinstance(error, TooFast) else 1)
     if body["status"] == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, MethodNotAllowed):

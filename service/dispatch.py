@@ -1,21 +1,31 @@
-"""From a matched route to its handler, making the common checks in their promised order: 401, 404, 403."""
+"""From a matched route to its handler, making the common checks in their promised order: 401, 429, 404, 403."""
 
 from collections.abc import Callable
 
 from flask import Response, request
 
+from service.callers import PLAYER
 from service.calls import Call, Services, json_response
+from service.observing import ACTOR, GAME, OPERATION
 from service.operations import Operation
+from service.rate_limits import PlayerLimit
 from spadille.rules import Refusal
 
 
-def view_for(operation: Operation, services: Services) -> Callable[..., Response]:
+def view_for(operation: Operation, services: Services, limit: PlayerLimit) -> Callable[..., Response]:
     status = next(iter(operation.answers))
+    limited = PLAYER in operation.who
 
     def view(**parts: str) -> Response:
         call = Call(services, operation, request._get_current_object())  # type: ignore[attr-defined]
+        environ = call.http.environ
+        environ[OPERATION], environ[GAME] = operation.name, parts.get("game_id")
         if operation.who:
             _authenticate(call, parts)
+            viewer = call.viewer
+            environ[ACTOR] = viewer.player or viewer.role
+            if limited and viewer.player:
+                limit.admit(viewer.player)
         found = [operation.finders[name](call, part) for name, part in parts.items()]
         if operation.who and call.viewer.role not in operation.who:
             raise Refusal("forbidden", f"Only these may do that: {', '.join(operation.who)}.")

@@ -12,6 +12,7 @@ from functools import partial
 from rq import Queue
 
 from events.house import House
+from events.metrics import Meter
 from spadille.logs import start_logging
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS, connect
@@ -35,6 +36,7 @@ class Crew:
         self._busy: list[threading.Lock] = []
 
     def start(self) -> None:
+        Meter(self._house, "worker").start()
         self._repeat("clock", partial(clock.run_clocks, self._house), clock.POLL_SECONDS)
         self._repeat("announcer", partial(announcer.announce, self._house), announcer.POLL_SECONDS)
         for lane in (*LANES, OUTSIDE_MONEY) if self._house.settings.wallet_url else LANES:

@@ -5,6 +5,7 @@ import time
 from flask import Flask
 
 from events.house import House
+from events.metrics import Meter
 from service.app import create_app
 from service.callers import Callers
 from service.calls import Services
@@ -19,7 +20,9 @@ from spadille.storage.store import Store
 def assemble(settings: Settings) -> tuple[Flask, Hub]:
     house = House(settings, _wait_for_store(settings))
     hub = Hub(house.games)
-    app = create_app(Services(house, Callers(settings, house.profiles), hub))
+    meter = Meter(house, "api", lambda: hub.watching)
+    app = create_app(Services(house, Callers(settings, house.profiles), hub), meter)
+    meter.start()
     Listener(house, hub).start()
     return app, hub
 

@@ -11,6 +11,7 @@ from service.calls import Call, json_response, page
 from service.contract import players as contract
 from service.finders import find_player
 from service.operations import ANY_CALLER, ANYONE, STAFF, Routes
+from service.rate_limits import admit_guest, client_network
 from spadille.accounts.players import Player
 from spadille.rules import PLATFORM, Refusal, rfc3339
 
@@ -45,10 +46,14 @@ def register_player(call: Call) -> Response:
 def create_guest(call: Call) -> dict[str, Any]:
     """Join as a guest, with 10,000 CHIP.
 
-    Guests see and play `CHIP` tables only. One who lets their token run out is forgotten.
+    Guests see and play `CHIP` tables only. One who lets their token run out is forgotten. One address may sign
+    up 500 guests an hour.
     """
     _require_guests(call)
-    return _session(call, guests.welcome(call.house, call.body["name"]))
+    name, settings = call.body["name"], call.house.settings
+    if settings.rate_limit:
+        admit_guest(call.house.store, client_network(call.http.environ, settings.proxies))
+    return _session(call, guests.welcome(call.house, name))
 
 
 @routes.add("POST /v1/tokens", who=(PLAYER,), body=contract.Empty, answers={200: contract.Session}, key=None)

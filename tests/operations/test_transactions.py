@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import uuid
 from collections import Counter
 
@@ -15,6 +16,7 @@ from spadille.rules import parse_time, rfc3339
 from spadille.times import now_ms
 from tests.harness.client import refusal
 from tests.harness.deployment import Deployment
+from tests.harness.processes import ROOT
 
 PATH = "/v1/transactions"
 LONG_AGO = parse_time("2020-01-01T00:00:00Z")
@@ -167,3 +169,11 @@ def test_a_bad_parameter_is_refused_by_name(site, query):
 def test_players_may_not_list_transactions_and_an_unknown_game_is_not_found(site):
     assert refusal(site.player().send("GET", PATH)) == (403, "forbidden")
     assert refusal(site.platform.send("GET", PATH, params={"game": "nothing"})) == (404, "not_found")
+
+
+def test_the_manuals_month_end_request_gives_the_columns_that_it_shows(site):
+    manual = (ROOT / "docs/operations.md").read_text()
+
+    answer = site.platform.send("GET", re.search(r'"\$SPADILLE(/v1/transactions\S+)"', manual)[1])
+
+    assert f"```csv\n{answer.text.splitlines()[0]}\n```" in manual

@@ -1,0 +1,69 @@
+"""What every request leaves behind: an id, counts and perhaps a log line. It wraps Flask, whose hooks cost more."""
+
+import random
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from time import perf_counter
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from events.metrics import Meter
+from spadille.ids import is_game_id
+from spadille.logs import request_id, write_line
+
+BUCKET_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
+BUCKETS = (*map(str, BUCKET_SECONDS), "+Inf")
+# Where dispatch and the error handler leave word of a request, in its environ.
+OPERATION, ACTOR, GAME, CODE = (f"spadille.{name}" for name in ("operation", "actor", "game", "code"))
+
+# Too short for a token, and with no room for anything that needs escaping.
+_GIVEN_ID = re.compile(r"[A-Za-z0-9_.:=-]{1,64}")
+_METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
+_PROBES = frozenset(("check_health", "check_readiness"))
+
+
+class Observer:
+    def __init__(self, app: WSGIApplication, meter: Meter) -> None:
+        self._app = app
+        self._meter = meter
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        started = perf_counter()
+        given = environ.get("HTTP_X_REQUEST_ID")
+        own_id = given if given and _GIVEN_ID.fullmatch(given) else random.randbytes(8).hex()
+        request_id.set(own_id)
+
+        def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:
+            headers.append(("X-Request-Id", own_id))
+            self._note(environ, own_id, status[:3], perf_counter() - started)
+            return start_response(status, headers, exc_info)
+
+        return self._app(environ, start)
+
+    def _note(self, environ: WSGIEnvironment, own_id: str, status: str, seconds: float) -> None:
+        operation, counts, micros = environ.get(OPERATION, "other"), self._meter.counts, int(seconds * 1e6)
+        counts["requests", operation, status, BUCKETS[bisect_left(BUCKET_SECONDS, seconds)]] += 1
+        counts["microseconds", operation] += micros
+        # A success has its record in the game's log. Whoever wants a line for it too sends an id.
+        if operation not in _PROBES and (status >= "400" or own_id == environ.get("HTTP_X_REQUEST_ID")):
+            _log(environ, operation, own_id, int(status), micros)
+
+
+def _log(environ: WSGIEnvironment, operation: str, own_id: str, status: int, micros: int) -> None:
+    # Never the path, the query or a header: a client can put a credential in any of them.
+    method, game_id = environ["REQUEST_METHOD"], environ.get(GAME)
+    write_line(
+        {
+            "level": "info",
+            "logger": "request",
+            "message": operation,
+            "request_id": own_id,
+            "method": method if method in _METHODS else "other",
+            "status": status,
+            "code": environ.get(CODE),
+            "ms": micros / 1000,
+            "actor": environ.get(ACTOR),
+            "game_id": game_id if game_id and is_game_id(game_id) else None,
+        }
+    )
