@@ -1,44 +1,29 @@
 # Made by scripts/openapi from the routes and their schemas.
 openapi: 3.1.0
 info:
-  description: 'Spadille runs Suicide and six other card games about the Ace of Spades, for money or for fun.
-
+  description: |
+    Spadille runs Suicide and six other card games about the Ace of Spades, for money or for fun.
 
     **To play:** get a token (`POST /v1/guests`, or from your platform), open or find a table, and `ante`. Then follow
+    the game's events and offer the player what the view's `actions` lists: that is exactly what they may send.
 
-    the game''s events and offer the player what the view''s `actions` lists: that is exactly what they may send.
-
-
-    **Callers.** Send `Authorization: Bearer ...` with a player''s token, a platform''s key or an admin''s key.
-
+    **Callers.** Send `Authorization: Bearer ...` with a player's token, a platform's key or an admin's key.
 
     **Values.** Amounts are whole minor units, at most 10^12 in a request. Times are RFC 3339 in UTC. Ids are opaque.
-
     A card is a rank (`A23456789TJQK`) and a suit (`CDHS`), such as `AS`; Jokers are `X1` to `X8`. Lists are
-
     `{items, next_cursor}`.
 
-
     **Bodies** are read as JSON whatever their content type, up to 64 KiB. An empty body is `{}`. `2.0` counts as an
-
     integer; `1.5`, `"2"` and `true` do not. Unknown fields and query parameters are refused by name.
 
-
     **Retries.** Send an `Idempotency-Key` with each POST. A repeat of a success gives the same events again and changes
-
     nothing. After a 503 or a lost answer, send the request again with the same key.
 
-
     **Errors** are `application/problem+json` with a stable `code`. A 4xx changes nothing. Checks run in the order 401,
-
     404, 403, 422, 409, 402.
 
-
     **Growth.** Nothing here will be taken away. Expect answers to gain fields, event types, enum values and error codes,
-
     and ignore those that you do not know.
-
-    '
   title: Spadille
   version: '1'
 servers:
@@ -58,6 +43,165 @@ tags:
   description: Disputes and repairs.
 - name: Service
   description: Probes and metrics.
+webhooks:
+  walletDebit:
+    post:
+      operationId: walletDebit
+      tags:
+      - Platforms
+      summary: Take a stake from your wallet
+      description: Sent to `/debit` under `SPADILLE_WALLET_URL`. Refuse a debit whose rollback came first.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The `transaction_id`.
+        schema:
+          type: string
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this attempt was sent, in Unix seconds. Refuse one that is five minutes off.
+        schema:
+          type: string
+      - in: header
+        name: webhook-signature
+        required: true
+        description: 'By Standard Webhooks: one signature for each secret in `SPADILLE_WALLET_SECRET`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WalletDebit'
+      responses:
+        2XX:
+          description: Taken, now or earlier.
+        '402':
+          description: The player has too little, and gets `insufficient_funds`. Take nothing.
+        4XX:
+          description: Refused for another reason; the player gets `wallet_refused`. Take nothing.
+        default:
+          description: 'Any other status, or no answer in 3 seconds: the player gets 503, and a rollback follows.'
+  walletCredit:
+    post:
+      operationId: walletCredit
+      tags:
+      - Platforms
+      summary: Pay into your wallet
+      description: 'Sent to `/credit` under `SPADILLE_WALLET_URL`. The money is owed: pay a player who is blocked too.'
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The `transaction_id`.
+        schema:
+          type: string
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this attempt was sent, in Unix seconds. Refuse one that is five minutes off.
+        schema:
+          type: string
+      - in: header
+        name: webhook-signature
+        required: true
+        description: 'By Standard Webhooks: one signature for each secret in `SPADILLE_WALLET_SECRET`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WalletCredit'
+      responses:
+        2XX:
+          description: Done, now or earlier.
+        default:
+          description: 'Any other status, or no answer in 3 seconds: the call is sent again until it succeeds.'
+  walletRollback:
+    post:
+      operationId: walletRollback
+      tags:
+      - Platforms
+      summary: Undo a debit in your wallet
+      description: Sent to `/rollback` under `SPADILLE_WALLET_URL`. Give back what the debit took. If it took nothing or never
+        came, move nothing, and refuse it from now on.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The `transaction_id`.
+        schema:
+          type: string
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this attempt was sent, in Unix seconds. Refuse one that is five minutes off.
+        schema:
+          type: string
+      - in: header
+        name: webhook-signature
+        required: true
+        description: 'By Standard Webhooks: one signature for each secret in `SPADILLE_WALLET_SECRET`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WalletRollback'
+      responses:
+        2XX:
+          description: Done, now or earlier.
+        default:
+          description: 'Any other status, or no answer in 3 seconds: the call is sent again until it succeeds.'
+  event:
+    post:
+      operationId: receiveEvent
+      tags:
+      - Platforms
+      summary: An event, sent to a webhook
+      description: Signed by Standard Webhooks. `data` is the event as the platform sees it. Deliveries may repeat, and may
+        come out of order.
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The same for every attempt at one event. Use it to skip repeats.
+        schema:
+          type: string
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this attempt was signed, in seconds since 1970.
+        schema:
+          type: string
+      - in: header
+        name: webhook-signature
+        required: true
+        description: '`v1,` and a signature for each secret in use, with spaces between.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookPayload'
+      responses:
+        '200':
+          description: Any 2xx within 10 seconds is done.
+        default:
+          description: Anything else, a redirect too, is tried again for about three days.
 paths:
   /v1/players:
     post:
@@ -83,91 +227,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/Session'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -201,64 +271,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/PlayerPage'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/guests:
     post:
       operationId: createGuest
@@ -276,94 +295,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/Session'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -388,108 +330,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/Session'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -522,78 +375,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Player'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
     patch:
       operationId: updatePlayer
       tags:
@@ -617,58 +407,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Player'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
           description: '- `player_erased`: The player has been erased.'
           content:
@@ -682,50 +427,11 @@ paths:
                 code: player_erased
                 detail: The player has been erased.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -737,10 +443,9 @@ paths:
       tags:
       - Players
       summary: Erase a player's name and external id, and end their tokens
-      description: 'Their games and transactions remain, under the opaque id. Play money is forfeited; other money must be
-        withdrawn
-
-        first. Registering the external id again makes a new player.'
+      description: |-
+        Their games and transactions remain, under the opaque id. Play money is forfeited; other money must be withdrawn
+        first. Registering the external id again makes a new player.
       security:
       - platform: []
       parameters:
@@ -754,43 +459,11 @@ paths:
         '204':
           description: No Content
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
           description: '- `player_busy`: The player is seated, is owed money or holds some.'
           content:
@@ -804,23 +477,7 @@ paths:
                 code: player_busy
                 detail: The player is seated, is owed money or holds some.
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/players/{player_id}/wallet:
     get:
       operationId: getWallet
@@ -847,78 +504,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Wallet'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/players/{player_id}/transactions:
     get:
       operationId: listPlayerTransactions
@@ -961,93 +555,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/TransactionPage'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/players/{player_id}/deposits:
     post:
       operationId: deposit
@@ -1080,66 +598,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Transaction'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.
-
-            - `idempotency_key_required`: This route needs an Idempotency-Key header.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequestOrIdempotencyKeyRequired'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `player_erased`: The player has been erased.
-
-            - `external_wallet`: That currency is kept in the platform''s own wallet.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          description: |-
+            - `player_erased`: The player has been erased.
+            - `external_wallet`: That currency is kept in the platform's own wallet.
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
           content:
             application/problem+json:
               schema:
@@ -1151,52 +621,11 @@ paths:
                 code: player_erased
                 detail: The player has been erased.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -1235,72 +664,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Transaction'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.
-
-            - `idempotency_key_required`: This route needs an Idempotency-Key header.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequestOrIdempotencyKeyRequired'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '402':
-          description: '- `insufficient_funds`: The wallet holds too little.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Payment Required
-                status: 402
-                code: insufficient_funds
-                detail: The wallet holds too little.
+          $ref: '#/components/responses/InsufficientFunds'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
           description: '- `external_wallet`: That currency is kept in the platform''s own wallet.'
           content:
@@ -1314,52 +686,11 @@ paths:
                 code: external_wallet
                 detail: That currency is kept in the platform's own wallet.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -1388,10 +719,9 @@ paths:
       tags:
       - Games
       summary: Open a table
-      description: 'This does not seat you: `ante` does. Only the platform may set `rake_bps` or `reserved`, or outside `CHIP`
-        the
-
-        `dealer`. A player may have 20 tables waiting at once.'
+      description: |-
+        This does not seat you: `ante` does. Only the platform may set `rake_bps` or `reserved`, or outside `CHIP` the
+        `dealer`. A player may have 20 tables waiting at once.
       security:
       - player: []
       - platform: []
@@ -1412,38 +742,13 @@ paths:
               schema:
                 $ref: '#/components/schemas/Game'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `stake_limit`: The stake or its currency is beyond what is allowed.'
+          description: |-
+            - `forbidden`: This caller may not do that.
+            - `stake_limit`: The stake or its currency is beyond what is allowed.
           content:
             application/problem+json:
               schema:
@@ -1455,81 +760,15 @@ paths:
                 code: forbidden
                 detail: This caller may not do that.
         '409':
-          description: '- `limit_reached`: A stated limit has been reached; `detail` names it.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: limit_reached
-                detail: A stated limit has been reached; `detail` names it.
+          $ref: '#/components/responses/LimitReached'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -1603,81 +842,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/GamePage'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/games/{game_id}:
     get:
       operationId: getGame
@@ -1728,93 +901,17 @@ paths:
         '304':
           description: Not Modified
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `ahead_of_log`: The game has no such version yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: ahead_of_log
-                detail: The game has no such version yet.
+          $ref: '#/components/responses/AheadOfLog'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/games/{game_id}/odds:
     get:
       operationId: getOdds
@@ -1849,81 +946,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Odds'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/records:
     get:
       operationId: getRecords
@@ -1944,54 +975,11 @@ paths:
               schema:
                 $ref: '#/components/schemas/Records'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/games/{game_id}/ante:
     post:
       operationId: ante
@@ -2024,92 +1012,25 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '402':
-          description: '- `insufficient_funds`: The wallet holds too little.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Payment Required
-                status: 402
-                code: insufficient_funds
-                detail: The wallet holds too little.
+          $ref: '#/components/responses/InsufficientFunds'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.
-
-            - `player_suspended`: The player may place no new stakes.
-
-            - `wallet_refused`: The platform''s wallet refused the debit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-
             - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
             - `not_your_turn`: The table is not waiting for you.
-
             - `table_full`: Every seat is taken.
-
             - `already_seated`: You have a seat already.
-
             - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
           content:
             application/problem+json:
               schema:
@@ -2126,69 +1047,13 @@ paths:
               schema:
                 type: integer
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -2228,62 +1093,17 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.
-
-            - `too_few_players`: Fewer than `min_players` are seated.'
+          description: |-
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `too_few_players`: Fewer than `min_players` are seated.
           content:
             application/problem+json:
               schema:
@@ -2295,69 +1115,13 @@ paths:
                 code: wrong_phase
                 detail: The game is not in a phase that allows this.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -2396,72 +1160,21 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-
             - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
             - `not_your_turn`: The table is not waiting for you.
-
             - `already_cut`: The deck was cut this turn.
-
-            - `not_enough_cards`: The deck has too few cards for that.'
+            - `not_enough_cards`: The deck has too few cards for that.
           content:
             application/problem+json:
               schema:
@@ -2473,69 +1186,13 @@ paths:
                 code: not_in_this_game
                 detail: This variant has no such move.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -2574,70 +1231,20 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-
             - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
             - `not_your_turn`: The table is not waiting for you.
-
-            - `already_rolled`: The die was rolled this turn.'
+            - `already_rolled`: The die was rolled this turn.
           content:
             application/problem+json:
               schema:
@@ -2649,69 +1256,13 @@ paths:
                 code: not_in_this_game
                 detail: This variant has no such move.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -2750,72 +1301,21 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-
             - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
             - `not_your_turn`: The table is not waiting for you.
-
             - `must_roll`: Roll the die before drawing.
-
-            - `not_enough_cards`: The deck has too few cards for that.'
+            - `not_enough_cards`: The deck has too few cards for that.
           content:
             application/problem+json:
               schema:
@@ -2827,69 +1327,13 @@ paths:
                 code: not_in_this_game
                 detail: This variant has no such move.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -2928,142 +1372,23 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
-            - `wrong_phase`: The game is not in a phase that allows this.
-
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
-            - `not_your_turn`: The table is not waiting for you.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
+          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -3102,56 +1427,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '402':
-          description: '- `insufficient_funds`: The wallet holds too little.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Payment Required
-                status: 402
-                code: insufficient_funds
-                detail: The wallet holds too little.
+          $ref: '#/components/responses/InsufficientFunds'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
+          description: |-
+            - `forbidden`: This caller may not do that.
             - `not_seated`: Only a player at this table may do that.
-
             - `player_suspended`: The player may place no new stakes.
-
             - `stake_limit`: The stake or its currency is beyond what is allowed.
-
-            - `wallet_refused`: The platform''s wallet refused the debit.'
+            - `wallet_refused`: The platform's wallet refused the debit.
           content:
             application/problem+json:
               schema:
@@ -3163,33 +1450,17 @@ paths:
                 code: forbidden
                 detail: This caller may not do that.
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-
             - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
             - `not_your_turn`: The table is not waiting for you.
-
             - `betting_closed`: No side bets are being taken.
-
             - `still_in`: Only a player who is out may bet.
-
             - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
           content:
             application/problem+json:
               schema:
@@ -3206,69 +1477,13 @@ paths:
               schema:
                 type: integer
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         content:
@@ -3307,86 +1522,22 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '402':
-          description: '- `insufficient_funds`: The wallet holds too little.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Payment Required
-                status: 402
-                code: insufficient_funds
-                detail: The wallet holds too little.
+          $ref: '#/components/responses/InsufficientFunds'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.
-
-            - `player_suspended`: The player may place no new stakes.
-
-            - `wallet_refused`: The platform''s wallet refused the debit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-
             - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
             - `not_your_turn`: The table is not waiting for you.
-
-            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.'
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
           content:
             application/problem+json:
               schema:
@@ -3403,69 +1554,13 @@ paths:
               schema:
                 type: integer
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -3504,142 +1599,23 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
-            - `wrong_phase`: The game is not in a phase that allows this.
-
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
-            - `not_your_turn`: The table is not waiting for you.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
+          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -3678,142 +1654,23 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `not_in_this_game`: This variant has no such move.
-
-            - `wrong_phase`: The game is not in a phase that allows this.
-
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
-            - `not_your_turn`: The table is not waiting for you.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
+          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -3852,140 +1709,23 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.
-
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: wrong_phase
-                detail: The game is not in a phase that allows this.
+          $ref: '#/components/responses/WrongPhaseOrStaleTurnOrLimitReached'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -4024,140 +1764,23 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
-            - `not_seated`: Only a player at this table may do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.
-
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: wrong_phase
-                detail: The game is not in a phase that allows this.
+          $ref: '#/components/responses/WrongPhaseOrStaleTurnOrLimitReached'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -4198,134 +1821,23 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: wrong_phase
-                detail: The game is not in a phase that allows this.
+          $ref: '#/components/responses/WrongPhase'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -4365,64 +1877,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
+          $ref: '#/components/responses/Forbidden'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.
-
+          description: |-
+            - `wrong_phase`: The game is not in a phase that allows this.
             - `table_full`: Every seat is taken.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
           content:
             application/problem+json:
               schema:
@@ -4434,69 +1900,13 @@ paths:
                 code: wrong_phase
                 detail: The game is not in a phase that allows this.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -4509,10 +1919,9 @@ paths:
       tags:
       - Moves
       summary: Open one linked table with the same rules
-      description: 'For someone at this table who may open such a table. Nobody pays until they ante there. If the rematch
-        is open
-
-        already, the answer has the event that opened it.'
+      description: |-
+        For someone at this table who may open such a table. Nobody pays until they ante there. If the rematch is open
+        already, the answer has the event that opened it.
       security:
       - player: []
       - platform: []
@@ -4539,40 +1948,14 @@ paths:
               schema:
                 $ref: '#/components/schemas/MoveResult'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          description: '- `forbidden`: This caller may not do that.
-
+          description: |-
+            - `forbidden`: This caller may not do that.
             - `not_seated`: Only a player at this table may do that.
-
-            - `stake_limit`: The stake or its currency is beyond what is allowed.'
+            - `stake_limit`: The stake or its currency is beyond what is allowed.
           content:
             application/problem+json:
               schema:
@@ -4584,21 +1967,11 @@ paths:
                 code: forbidden
                 detail: This caller may not do that.
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.
-
-            - `limit_reached`: A stated limit has been reached; `detail` names it.'
+          description: |-
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
           content:
             application/problem+json:
               schema:
@@ -4610,69 +1983,13 @@ paths:
                 code: wrong_phase
                 detail: The game is not in a phase that allows this.
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.
-
-            - `idempotency_key_reused`: The Idempotency-Key was used before with another body.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -4685,10 +2002,9 @@ paths:
       tags:
       - Events
       summary: Page through a game's events, or wait for the next
-      description: 'Every viewer gets every event; a field that is secret from the caller is left out. A wait that brings
-        nothing
-
-        gives an empty page.'
+      description: |-
+        Every viewer gets every event; a field that is secret from the caller is left out. A wait that brings nothing
+        gives an empty page.
       security:
       - player: []
       - platform: []
@@ -4750,105 +2066,27 @@ paths:
               schema:
                 $ref: '#/components/schemas/EventPage'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `ahead_of_log`: The game has no such version yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: ahead_of_log
-                detail: The game has no such version yet.
+          $ref: '#/components/responses/AheadOfLog'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/games/{game_id}/stream:
     get:
       operationId: streamEvents
       tags:
       - Events
       summary: Follow a game by Server-Sent Events
-      description: 'Each message has the version as `id:` and an `Event` as `data:`, with no `event:` line. A comment comes
-        after 15
-
+      description: |-
+        Each message has the version as `id:` and an `Event` as `data:`, with no `event:` line. A comment comes after 15
         quiet seconds. The stream stays open after the end, for payouts and a rematch. If it closes, connect again with
-
-        the last version that you saw: nothing is missed or repeated. A player may hold 32 streams and waits at once.'
+        the last version that you saw: nothing is missed or repeated. A player may hold 32 streams and waits at once.
       security:
       - player: []
       - platform: []
@@ -4891,93 +2129,17 @@ paths:
               schema:
                 type: string
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `ahead_of_log`: The game has no such version yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: ahead_of_log
-                detail: The game has no such version yet.
+          $ref: '#/components/responses/AheadOfLog'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
   /v1/games/{game_id}/stream-tickets:
     post:
       operationId: createStreamTicket
@@ -5011,108 +2173,19 @@ paths:
               schema:
                 $ref: '#/components/schemas/StreamTicket'
         '400':
-          description: '- `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting
-            past 16.
-
-            - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Bad Request
-                status: 400
-                code: malformed_json
-                detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '413':
-          description: '- `too_large`: The body is over 64 KiB.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Request Entity Too Large
-                status: 413
-                code: too_large
-                detail: The body is over 64 KiB.
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
+          $ref: '#/components/responses/InvalidRequest'
         '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/RateLimited'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: false
         content:
@@ -5153,33 +2226,549 @@ paths:
               schema:
                 $ref: '#/components/schemas/Proof'
         '401':
-          description: '- `unauthenticated`: The token or key is missing or unknown.
-
-            - `token_expired`: The token or ticket has run out.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unauthorized
-                status: 401
-                code: unauthenticated
-                detail: The token or key is missing or unknown.
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '404':
-          description: '- `not_found`: There is no such thing, or it is not yours to see.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Not Found
-                status: 404
-                code: not_found
-                detail: There is no such thing, or it is not yours to see.
+          $ref: '#/components/responses/NotFound'
         '409':
-          description: '- `wrong_phase`: The game is not in a phase that allows this.'
+          $ref: '#/components/responses/WrongPhase'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/transactions:
+    get:
+      operationId: listTransactions
+      tags:
+      - Platforms
+      summary: List every movement of money, rollbacks and rake included
+      description: |-
+        CSV has no pages and ignores `limit`. It is whole only if its final line has `last_row` true, or is the header.
+        Text that a spreadsheet would take for a formula is given a leading apostrophe.
+      security:
+      - platform: []
+      - admin: []
+      parameters:
+      - in: query
+        name: from
+        description: From this moment on.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: to
+        description: Up to this moment, which is left out.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: game
+        description: Only this game's.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: format
+        description: Without it, the Accept header chooses, and JSON is the default.
+        schema:
+          type: string
+          enum:
+          - json
+          - csv
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlatformTransactionPage'
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/webhooks:
+    post:
+      operationId: createWebhook
+      tags:
+      - Platforms
+      summary: Have the events of every game sent to a URL
+      description: There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order.
+      security:
+      - platform: []
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/LimitReached'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWebhook'
+    get:
+      operationId: listWebhooks
+      tags:
+      - Platforms
+      summary: List the webhooks
+      description: List the webhooks.
+      security:
+      - platform: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/webhooks/{webhook_id}:
+    get:
+      operationId: getWebhook
+      tags:
+      - Platforms
+      summary: Look at a webhook and its backlog
+      description: Look at a webhook and its backlog.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: webhook_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+    delete:
+      operationId: deleteWebhook
+      tags:
+      - Platforms
+      summary: Delete a webhook, with its deliveries
+      description: An attempt that has already started may still arrive.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: webhook_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/webhooks/{webhook_id}/rotate-secret:
+    post:
+      operationId: rotateWebhookSecret
+      tags:
+      - Platforms
+      summary: Give a webhook a new secret
+      description: For `overlap_seconds` each delivery is signed with both the new secret and the one before it.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: webhook_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookWithSecret'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SecretRotation'
+  /v1/webhooks/{webhook_id}/deliveries:
+    get:
+      operationId: listDeliveries
+      tags:
+      - Platforms
+      summary: List a webhook's deliveries
+      description: It keeps the newest 50,000 that are pending, 10,000 that failed and 1,000 that were delivered.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: webhook_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: query
+        name: status
+        description: Only these.
+        schema:
+          type: string
+          enum:
+          - pending
+          - delivered
+          - failed
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend:
+    post:
+      operationId: resendDelivery
+      tags:
+      - Platforms
+      summary: Send a delivery again now, whatever its status
+      description: It keeps its `webhook-id`, and its retries start afresh.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: webhook_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: path
+        name: delivery_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/admin/reconciliation:
+    get:
+      operationId: getReconciliation
+      tags:
+      - Admins
+      summary: Match every stake and payout between the logs and the ledger
+      description: |-
+        It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
+        same with no request to time out. Each API process runs one at a time.
+      security:
+      - admin: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reconciliation'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/admin/obligations:
+    get:
+      operationId: listObligations
+      tags:
+      - Admins
+      summary: What is owed and has not reached its wallet, and why
+      description: What is owed and has not reached its wallet, and why.
+      security:
+      - admin: []
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{2}[a-z0-9:]{1,80}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ObligationPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/admin/obligations/{obligation_id}/retry:
+    post:
+      operationId: retryObligation
+      tags:
+      - Admins
+      summary: Have a worker try it now
+      description: This can never pay twice. It does nothing to an obligation that is no longer owed.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: obligation_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Obligation'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/admin/obligations/{obligation_id}/resolve:
+    post:
+      operationId: resolveObligation
+      tags:
+      - Admins
+      summary: Mark it as paid by other means, so that the service never pays it
+      description: |-
+        Resolve first, and pay once this has succeeded: `wrong_phase` says that the wallet was paid after all. An earlier
+        call to the platform's own wallet may have taken effect without an answer, so look there for the transaction too.
+        A pool, and a rollback in the built-in ledger, can only be retried.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: obligation_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Obligation'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          description: |-
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
           content:
             application/problem+json:
               schema:
@@ -5190,56 +2779,74 @@ paths:
                 status: 409
                 code: wrong_phase
                 detail: The game is not in a phase that allows this.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '413':
+          $ref: '#/components/responses/TooLarge'
         '422':
-          description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Unprocessable Entity
-                status: 422
-                code: invalid_request
-                detail: A field is wrong; `errors` says which and why.
-                errors:
-                - pointer: ''
-                  detail: A field is wrong; `errors` says which and why.
-        '429':
-          description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Too Many Requests
-                status: 429
-                code: rate_limited
-                detail: Too many requests. Wait for `Retry-After` seconds.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
+  /v1/admin/games/{game_id}/verify:
+    post:
+      operationId: verifyGame
+      tags:
+      - Admins
+      summary: Play a game's log again from its seed, and compare every event
+      description: The game may be live. Nothing is changed.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
           content:
-            application/problem+json:
+            application/json:
               schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+                $ref: '#/components/schemas/Verdict'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
   /healthz:
     get:
       operationId: checkHealth
@@ -5273,23 +2880,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Health'
         '503':
-          description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with
-            its key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Service Unavailable
-                status: 503
-                code: unavailable
-                detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/Unavailable'
 components:
   schemas:
     Options:
@@ -7669,54 +5260,6 @@ components:
           game_cancelled: '#/components/schemas/GameCancelledEvent'
           payout_completed: '#/components/schemas/PayoutCompletedEvent'
           rematch_opened: '#/components/schemas/RematchOpenedEvent'
-    NewPlayer:
-      type: object
-      properties:
-        external_id:
-          type: string
-          minLength: 1
-          maxLength: 255
-          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
-          description: The platform's own id. Other players never see it.
-        name:
-          type: string
-          minLength: 1
-          maxLength: 64
-          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
-          description: 'Shown to other players. It is free text: escape it in pages.'
-      required:
-      - external_id
-      - name
-      additionalProperties: false
-      examples:
-      - external_id: user-1042
-        name: Ann
-    Session:
-      type: object
-      properties:
-        id:
-          type: string
-          description: The player's id.
-        name:
-          type: string
-          description: The player's name.
-        token:
-          type: string
-          description: 'Send it as `Authorization: Bearer ...`.'
-        expires_at:
-          type: string
-          format: date-time
-          description: A day on for a platform's player, and 30 days for a guest.
-      required:
-      - expires_at
-      - id
-      - name
-      - token
-      examples:
-      - id: pk3m7q2xw5hd4ab
-        name: Ann
-        token: eyJhbGciOi...
-        expires_at: '2027-01-02T20:00:00.000Z'
     FieldError:
       type: object
       properties:
@@ -7798,6 +5341,54 @@ components:
       - title
       - type
       description: RFC 9457 problem details. Act on `code`, and show `detail`.
+    NewPlayer:
+      type: object
+      properties:
+        external_id:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: The platform's own id. Other players never see it.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: 'Shown to other players. It is free text: escape it in pages.'
+      required:
+      - external_id
+      - name
+      additionalProperties: false
+      examples:
+      - external_id: user-1042
+        name: Ann
+    Session:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The player's id.
+        name:
+          type: string
+          description: The player's name.
+        token:
+          type: string
+          description: 'Send it as `Authorization: Bearer ...`.'
+        expires_at:
+          type: string
+          format: date-time
+          description: A day on for a platform's player, and 30 days for a guest.
+      required:
+      - expires_at
+      - id
+      - name
+      - token
+      examples:
+      - id: pk3m7q2xw5hd4ab
+        name: Ann
+        token: eyJhbGciOi...
+        expires_at: '2027-01-02T20:00:00.000Z'
     NewGuest:
       type: object
       properties:
@@ -8178,7 +5769,6 @@ components:
       properties:
         variant:
           type: string
-          default: suicide
           enum:
           - suicide
           - assassin_ace
@@ -8187,20 +5777,18 @@ components:
           - ace_of_spades
           - ace_of_death
           - yonac
-          description: '`GET /v1/variants` describes each.'
+          description: '`GET /v1/variants` describes each. By default `"suicide"`.'
         options:
           $ref: '#/components/schemas/Options'
         ante:
           type: integer
-          default: 0
           minimum: 0
           maximum: 1000000000000
-          description: The price of a seat; 0 is a game for fun. In minor units.
+          description: The price of a seat; 0 is a game for fun. In minor units. By default `0`.
         currency:
           type: string
-          default: CHIP
           pattern: ^[A-Z0-9]{3,8}$
-          description: '`CHIP` is play money.'
+          description: '`CHIP` is play money. By default `"CHIP"`.'
         min_players:
           type: integer
           minimum: 2
@@ -8213,16 +5801,14 @@ components:
           description: The last free seat starts the game. 8 by default.
         turn_seconds:
           type: integer
-          default: 60
           minimum: 1
           maximum: 604800
-          description: The time for a turn or a prompt.
+          description: The time for a turn or a prompt. By default `60`.
         lobby_seconds:
           type: integer
-          default: 1800
           minimum: 1
           maximum: 604800
-          description: A table that has not started by then is cancelled.
+          description: A table that has not started by then is cancelled. By default `1800`.
         max_side_bet:
           type:
           - integer
@@ -8232,8 +5818,7 @@ components:
           description: One player's most in one pool. 0 turns side bets off; null is no limit. In minor units.
         private:
           type: boolean
-          default: false
-          description: Unlisted, and seen only by invitation.
+          description: Unlisted, and seen only by invitation. By default `false`.
         reserved:
           type:
           - array
@@ -9261,10 +6846,9 @@ components:
       properties:
         count:
           type: integer
-          default: 1
           minimum: 1
           maximum: 100
-          description: How many bots to seat.
+          description: How many bots to seat. By default `1`.
       additionalProperties: false
       examples:
       - count: 3
@@ -9360,6 +6944,1015 @@ components:
       - game_id
       - server_seed
       - version
+    PlatformTransaction:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Unique to this movement. A rollback's is its debit's, then `:rollback`.
+        at:
+          type: string
+          format: date-time
+          description: When it was entered.
+        type:
+          type: string
+          enum:
+          - deposit
+          - withdrawal
+          - grant
+          - forfeit
+          - debit
+          - credit
+          - rollback
+          - rake
+          description: A `debit` is a stake, a `credit` a payout, and a `rollback` a stake that came to nothing.
+        reason:
+          type: string
+          description: '`ante`, `re_ante`, `buy_back`, `side_bet`, `win`, `side_bet_win`, `dare`, `refund`, or the type again.'
+        amount:
+          type: integer
+          description: In minor units, and always positive.
+        currency:
+          type: string
+          description: The currency.
+        player:
+          type:
+          - string
+          - 'null'
+          description: Null for a rake.
+        game_id:
+          type:
+          - string
+          - 'null'
+          description: Null outside a game.
+        from:
+          type: string
+          description: '`player:ID`, `game:ID`, `platform` or `house`.'
+        to:
+          type: string
+          description: In the same form as `from`.
+        external_id:
+          type:
+          - string
+          - 'null'
+          description: Null for a rake, a guest or an erased player.
+      required:
+      - amount
+      - at
+      - currency
+      - external_id
+      - from
+      - game_id
+      - player
+      - reason
+      - to
+      - transaction_id
+      - type
+      description: A movement of money, with the platform's own id for its player.
+      examples:
+      - at: '2027-01-01T20:00:00.000Z'
+        transaction_id: deposit:9f2c51d0
+        type: deposit
+        reason: deposit
+        amount: 1000
+        currency: USD
+        player: pk3m7q2xw5hd4ab
+        game_id: null
+        from: platform
+        to: player:pk3m7q2xw5hd4ab
+        external_id: user-1042
+    PlatformTransactionPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Newest first.
+          items:
+            $ref: '#/components/schemas/PlatformTransaction'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    WalletDebit:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Opaque, and up to 64 characters. Act on each one once.
+        external_id:
+          type: string
+          description: 'Whose money it is: the id that you sent to `POST /v1/players`.'
+        game_id:
+          type: string
+          description: The game.
+        amount:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: How much. In minor units.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        type:
+          type: string
+          enum:
+          - debit
+          description: The path's last word again, as the signature does not cover the path.
+        reason:
+          type: string
+          enum:
+          - ante
+          - re_ante
+          - buy_back
+          - side_bet
+          description: What the stake is for. More may be added.
+      required:
+      - amount
+      - currency
+      - external_id
+      - game_id
+      - reason
+      - transaction_id
+      - type
+      description: Take a stake from a player.
+      examples:
+      - type: debit
+        transaction_id: mw4h6kq2zt7c3xv5bn2dj6ra
+        external_id: user-1042
+        game_id: 2fq4c7n5mzt3w6xe
+        reason: ante
+        amount: 100
+        currency: USD
+    WalletCredit:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Opaque, and up to 64 characters. Act on each one once.
+        external_id:
+          type: string
+          description: 'Whose money it is: the id that you sent to `POST /v1/players`.'
+        game_id:
+          type: string
+          description: The game.
+        amount:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: How much. In minor units.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        type:
+          type: string
+          enum:
+          - credit
+          description: The path's last word again.
+        reason:
+          type: string
+          enum:
+          - win
+          - side_bet_win
+          - dare
+          - refund
+          description: Why it is owed. More may be added.
+      required:
+      - amount
+      - currency
+      - external_id
+      - game_id
+      - reason
+      - transaction_id
+      - type
+      description: Pay a player.
+      examples:
+      - type: credit
+        transaction_id: 2fq4c7n5mzt3w6xe:41:0
+        external_id: user-1042
+        game_id: 2fq4c7n5mzt3w6xe
+        reason: win
+        amount: 300
+        currency: USD
+    WalletRollback:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Opaque, and up to 64 characters. Act on each one once.
+        external_id:
+          type: string
+          description: 'Whose money it is: the id that you sent to `POST /v1/players`.'
+        game_id:
+          type: string
+          description: The game.
+        amount:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: How much. In minor units.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        type:
+          type: string
+          enum:
+          - rollback
+          description: The path's last word again.
+        reason:
+          type: string
+          enum:
+          - ante
+          - re_ante
+          - buy_back
+          - side_bet
+          description: The debit's reason.
+        debit_id:
+          type: string
+          description: The `transaction_id` of the debit to undo.
+      required:
+      - amount
+      - currency
+      - debit_id
+      - external_id
+      - game_id
+      - reason
+      - transaction_id
+      - type
+      description: Undo a debit, which you may never have seen.
+      examples:
+      - type: rollback
+        transaction_id: mw4h6kq2zt7c3xv5bn2dj6ra:rollback
+        external_id: user-1042
+        game_id: 2fq4c7n5mzt3w6xe
+        reason: ante
+        amount: 100
+        currency: USD
+        debit_id: mw4h6kq2zt7c3xv5bn2dj6ra
+    NewWebhook:
+      type: object
+      properties:
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          pattern: ^https?://([A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?([/?][!$-\[\]-~]*)?$
+          description: Its host must be public, or in `SPADILLE_WEBHOOK_ALLOW`.
+        types:
+          type: array
+          minItems: 1
+          maxItems: 100
+          description: By default `game_started`, `game_finished`, `game_cancelled`, `side_bets_settled`, `payout_completed`.
+          items:
+            type: string
+            enum:
+            - game_created
+            - ante_paid
+            - player_left
+            - game_started
+            - turn_started
+            - deadline_extended
+            - dealer_changed
+            - deck_shuffled
+            - deck_cut
+            - die_rolled
+            - cards_drawn
+            - player_ready
+            - player_passed
+            - player_eliminated
+            - player_returned
+            - player_away
+            - player_resumed
+            - joker_kept
+            - joker_used
+            - dare_taken
+            - final_turns_started
+            - final_turn_survived
+            - final_turns_failed
+            - buy_back_paid
+            - murder_committed
+            - vote_cast
+            - votes_revealed
+            - club_played
+            - heart_used
+            - draw_owed
+            - ace_taken
+            - ace_held
+            - cards_stashed
+            - cards_returned
+            - side_bet_placed
+            - side_bets_closed
+            - side_bets_settled
+            - game_finished
+            - game_cancelled
+            - payout_completed
+            - rematch_opened
+            description: An event's type.
+      required:
+      - url
+      additionalProperties: false
+      examples:
+      - url: https://platform.example/spadille
+        types:
+        - game_finished
+    WebhookWithSecret:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The webhook's id.
+        url:
+          type: string
+          description: Where its deliveries go.
+        types:
+          type: array
+          description: The types of event that it gets.
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+          description: It gets the events from this moment on.
+        old_secret_expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null unless an old secret still signs.
+        secret:
+          type: string
+          description: 'Verifies deliveries. Keep it: it cannot be read later.'
+      required:
+      - created_at
+      - id
+      - old_secret_expires_at
+      - secret
+      - types
+      - url
+      examples:
+      - id: whq4t7mz2kx6bd3a
+        url: https://platform.example/spadille
+        types:
+        - game_finished
+        created_at: '2027-01-01T20:00:00.000Z'
+        old_secret_expires_at: null
+        secret: whsec_c2VjcmV0...
+    Webhook:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The webhook's id.
+        url:
+          type: string
+          description: Where its deliveries go.
+        types:
+          type: array
+          description: The types of event that it gets.
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+          description: It gets the events from this moment on.
+        old_secret_expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null unless an old secret still signs.
+        pending:
+          type: integer
+          description: Deliveries that are still to get through.
+        dropped:
+          type: integer
+          description: Deliveries ever lost because the backlog was full.
+      required:
+      - created_at
+      - dropped
+      - id
+      - old_secret_expires_at
+      - pending
+      - types
+      - url
+      examples:
+      - id: whq4t7mz2kx6bd3a
+        url: https://platform.example/spadille
+        types:
+        - game_finished
+        created_at: '2027-01-01T20:00:00.000Z'
+        old_secret_expires_at: null
+        pending: 0
+        dropped: 0
+    WebhookPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: All of them, newest first.
+          items:
+            $ref: '#/components/schemas/Webhook'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    SecretRotation:
+      type: object
+      properties:
+        overlap_seconds:
+          type: integer
+          minimum: 0
+          maximum: 604800
+          description: How long the old secret signs too. Send 0 if it has leaked. By default `86400`.
+      additionalProperties: false
+      examples:
+      - overlap_seconds: 3600
+    Delivery:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Sent as `webhook-id`.
+        game_id:
+          type: string
+          description: The event's game.
+        version:
+          type: integer
+          description: The event's version.
+        type:
+          type: string
+          description: The event's type.
+        status:
+          type: string
+          enum:
+          - pending
+          - delivered
+          - failed
+          description: '`failed` once the retries have run out.'
+        attempts:
+          type: integer
+          description: How often it has been sent.
+        created_at:
+          type: string
+          format: date-time
+          description: When it joined the backlog.
+        last_attempt_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null before the first attempt.
+        last_status:
+          type:
+          - integer
+          - 'null'
+          description: The last attempt's HTTP status. Null if it got none.
+        last_error:
+          type:
+          - string
+          - 'null'
+          description: Why the last attempt failed, in words.
+        next_attempt_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The earliest next attempt. Null unless pending.
+      required:
+      - attempts
+      - created_at
+      - game_id
+      - id
+      - last_attempt_at
+      - last_error
+      - last_status
+      - next_attempt_at
+      - status
+      - type
+      - version
+      description: One event on its way to one webhook.
+      examples:
+      - id: msg_1fk3m7q2xw5hd4ab_41
+        game_id: 1fk3m7q2xw5hd4ab
+        version: 41
+        type: game_finished
+        status: pending
+        attempts: 1
+        created_at: '2027-01-01T20:00:00.000Z'
+        last_attempt_at: '2027-01-01T20:00:00.200Z'
+        last_status: 502
+        last_error: the answer was 502
+        next_attempt_at: '2027-01-01T20:00:02.200Z'
+    DeliveryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Newest first.
+          items:
+            $ref: '#/components/schemas/Delivery'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    WebhookPayload:
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - game_created
+          - ante_paid
+          - player_left
+          - game_started
+          - turn_started
+          - deadline_extended
+          - dealer_changed
+          - deck_shuffled
+          - deck_cut
+          - die_rolled
+          - cards_drawn
+          - player_ready
+          - player_passed
+          - player_eliminated
+          - player_returned
+          - player_away
+          - player_resumed
+          - joker_kept
+          - joker_used
+          - dare_taken
+          - final_turns_started
+          - final_turn_survived
+          - final_turns_failed
+          - buy_back_paid
+          - murder_committed
+          - vote_cast
+          - votes_revealed
+          - club_played
+          - heart_used
+          - draw_owed
+          - ace_taken
+          - ace_held
+          - cards_stashed
+          - cards_returned
+          - side_bet_placed
+          - side_bets_closed
+          - side_bets_settled
+          - game_finished
+          - game_cancelled
+          - payout_completed
+          - rematch_opened
+          description: The event's type.
+        timestamp:
+          type: string
+          format: date-time
+          description: When the event happened.
+        data:
+          $ref: '#/components/schemas/Event'
+      required:
+      - data
+      - timestamp
+      - type
+      description: The body of a delivery.
+    Discrepancy:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - stake_not_in_ledger
+          - stake_not_in_log
+          - payout_not_in_ledger
+          - payout_not_in_log
+          - transaction_differs
+          - transaction_repeated
+          - paid_twice
+          - wrong_rollback
+          - balance_differs
+          - game_does_not_add_up
+          - debt_not_due
+          - archive_differs
+          - unreadable
+          - restore_unfinished
+          - unconfirmed
+          description: |-
+            - `stake_not_in_ledger`: A log has a stake that the player's ledger does not.
+            - `stake_not_in_log`: The ledger took a stake that no log has, and that nothing is giving back.
+            - `payout_not_in_ledger`: A log records a payout that the player's ledger does not have.
+            - `payout_not_in_log`: The ledger made a payout that no log owes or records.
+            - `transaction_differs`: The log and the ledger give one transaction different contents.
+            - `transaction_repeated`: One transaction was entered twice.
+            - `paid_twice`: The ledger paid a debt that an admin marked as paid by other means.
+            - `wrong_rollback`: The ledger gave back a stake that is in a log, or that it never took.
+            - `balance_differs`: A balance is not the sum of its entries.
+            - `game_does_not_add_up`: A game's stakes are not what it holds, owes, paid and raked.
+            - `debt_not_due`: Something is owed that no worker will see. Retry it by this id.
+            - `archive_differs`: The ledger's entries for an archived game have changed since it was archived.
+            - `unreadable`: A log or a ledger is damaged.
+            - `restore_unfinished`: The import of a backup was cut off. Run it again.
+            - `unconfirmed`: The cashier began this, and the ledger does not have it: it failed, or a failover lost it.
+        detail:
+          type: string
+          description: What is wrong, in words.
+        game_id:
+          type:
+          - string
+          - 'null'
+          description: The game, if there is one.
+        player:
+          type:
+          - string
+          - 'null'
+          description: The player, if there is one.
+        transaction_id:
+          type:
+          - string
+          - 'null'
+          description: The transaction, if there is one.
+        amount:
+          type:
+          - integer
+          - 'null'
+          description: Of the transaction, or of the difference.
+        currency:
+          type:
+          - string
+          - 'null'
+          description: The currency, if it is known.
+      required:
+      - amount
+      - currency
+      - detail
+      - game_id
+      - kind
+      - player
+      - transaction_id
+      examples:
+      - kind: payout_not_in_ledger
+        detail: A log records a payout that the player's ledger does not have.
+        game_id: 2fq4c7n5mzt3w6xe
+        player: pk3m7q2xw5hd4ab
+        transaction_id: 2fq4c7n5mzt3w6xe:41:0
+        amount: 300
+        currency: USD
+    Checked:
+      type: object
+      properties:
+        games:
+          type: integer
+          description: Logs whose sums were checked.
+        wallets:
+          type: integer
+          description: Players' ledgers.
+        transactions:
+          type: integer
+          description: Entries in those ledgers.
+        outside_games:
+          type: integer
+          description: Those of `games` in the platform's wallet, which nothing was matched with.
+        imported_games:
+          type: integer
+          description: 'Imported for audit, and left out: their money was never here.'
+        archived_games:
+          type: integer
+          description: Archived. Only each one's sum in the ledger is checked.
+      required:
+      - archived_games
+      - games
+      - imported_games
+      - outside_games
+      - transactions
+      - wallets
+    LedgerTotals:
+      type: object
+      properties:
+        deposits:
+          type: integer
+          description: Put in by the platform.
+        grants:
+          type: integer
+          description: 'Given by the house: guests'' chips, and the stakes of bots and of guests who have expired.'
+        withdrawals:
+          type: integer
+          description: Taken out by the platform.
+        forfeits:
+          type: integer
+          description: 'Gone back to the house: erased players'' chips, and the wins of bots and of guests who have expired.'
+        balances:
+          type: integer
+          description: In players' wallets.
+        stakes:
+          type: integer
+          description: In pots and in pools of side bets.
+        owed:
+          type: integer
+          description: Won or refunded, and not yet recorded as paid.
+        rake:
+          type: integer
+          description: Kept by the house.
+        resolved:
+          type: integer
+          description: Marked by an admin as paid by other means.
+        archived:
+          type: integer
+          description: 'What archived games took, less what they paid: mostly their rake.'
+        in_flight:
+          type: integer
+          description: Moved in the ledger, and not yet in the logs when those were read. It may be negative.
+        difference:
+          type: integer
+          description: '`deposits` and `grants`, less all the others. It should be 0.'
+      required:
+      - archived
+      - balances
+      - deposits
+      - difference
+      - forfeits
+      - grants
+      - in_flight
+      - owed
+      - rake
+      - resolved
+      - stakes
+      - withdrawals
+    OutsideTotals:
+      type: object
+      properties:
+        staked:
+          type: integer
+          description: All that the logs record as debited.
+        stakes:
+          type: integer
+          description: In pots and in pools of side bets.
+        owed:
+          type: integer
+          description: Won or refunded, and not yet recorded as paid.
+        paid:
+          type: integer
+          description: All that the logs record as credited.
+        resolved:
+          type: integer
+          description: Marked by an admin as paid by other means.
+        rake:
+          type: integer
+          description: Kept by the house.
+      required:
+      - owed
+      - paid
+      - rake
+      - resolved
+      - staked
+      - stakes
+    Reconciliation:
+      type: object
+      properties:
+        balanced:
+          type: boolean
+          description: There is no discrepancy, and no currency has a `difference`.
+        at:
+          type: string
+          format: date-time
+          description: When the reading began.
+        discrepancies:
+          type: array
+          description: The first 200.
+          items:
+            $ref: '#/components/schemas/Discrepancy'
+        discrepancy_count:
+          type: integer
+          description: How many there are in all.
+        unconfirmed:
+          type: array
+          description: 'The first 200 deposits, withdrawals and grants that were begun and are not in the ledger. They unbalance
+            nothing. If the platform was told that one succeeded, a failover lost it: send it again.'
+          items:
+            $ref: '#/components/schemas/Discrepancy'
+        unconfirmed_count:
+          type: integer
+          description: How many there are in all.
+        checked:
+          $ref: '#/components/schemas/Checked'
+        totals:
+          type: object
+          description: The built-in ledger, by currency.
+          additionalProperties:
+            $ref: '#/components/schemas/LedgerTotals'
+        outside_totals:
+          type: object
+          description: 'Tables in the platform''s own wallet, by currency. These are the logs'' own sums: the wallet is not
+            asked.'
+          additionalProperties:
+            $ref: '#/components/schemas/OutsideTotals'
+      required:
+      - at
+      - balanced
+      - checked
+      - discrepancies
+      - discrepancy_count
+      - outside_totals
+      - totals
+      - unconfirmed
+      - unconfirmed_count
+      examples:
+      - balanced: true
+        at: '2027-01-01T20:00:00.000Z'
+        discrepancies: []
+        discrepancy_count: 0
+        unconfirmed: []
+        unconfirmed_count: 0
+        checked:
+          games: 1
+          wallets: 2
+          transactions: 5
+          outside_games: 0
+          imported_games: 0
+          archived_games: 0
+        totals:
+          USD:
+            deposits: 2000
+            grants: 0
+            withdrawals: 0
+            forfeits: 0
+            balances: 1995
+            stakes: 0
+            owed: 0
+            rake: 5
+            resolved: 0
+            archived: 0
+            in_flight: 0
+            difference: 0
+        outside_totals: {}
+    AdminAct:
+      type: object
+      properties:
+        act:
+          type: string
+          enum:
+          - retry
+          - resolve
+          description: What was done.
+        by:
+          type: string
+          description: Which admin key did it, as in an event's `by`.
+        at:
+          type: string
+          format: date-time
+          description: When.
+      required:
+      - act
+      - at
+      - by
+    Obligation:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A payout's is also its transaction id.
+        kind:
+          type: string
+          enum:
+          - payout
+          - side_bets
+          - rollback
+          description: A `payout` is a win or a refund, `side_bets` a pool to share out, and a `rollback` a stake to give
+            back.
+        status:
+          type: string
+          enum:
+          - owed
+          - paid
+          - resolved
+          description: '`resolved` is paid by other means.'
+        game_id:
+          type: string
+          description: The game that owes it.
+        player:
+          type:
+          - string
+          - 'null'
+          description: Null for a pool.
+        amount:
+          type: integer
+          description: In minor units.
+        currency:
+          type: string
+          description: The currency.
+        reason:
+          type: string
+          description: As in a transaction.
+        wallet:
+          type: string
+          enum:
+          - ledger
+          - platform
+          description: Where the table's money is kept.
+        since:
+          type: string
+          format: date-time
+          description: When it came to be owed.
+        attempts:
+          type: integer
+          description: How many have failed. If it stays 0, see whether a worker is running.
+        last_error:
+          type:
+          - string
+          - 'null'
+          description: Why the last attempt failed.
+        next_attempt_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null when none is planned.
+        acts:
+          type: array
+          description: Oldest first. A game keeps its last 200.
+          items:
+            $ref: '#/components/schemas/AdminAct'
+      required:
+      - acts
+      - amount
+      - attempts
+      - currency
+      - game_id
+      - id
+      - kind
+      - last_error
+      - next_attempt_at
+      - player
+      - reason
+      - since
+      - status
+      - wallet
+      examples:
+      - id: 2fq4c7n5mzt3w6xe:41:0
+        kind: payout
+        status: owed
+        game_id: 2fq4c7n5mzt3w6xe
+        player: pk3m7q2xw5hd4ab
+        amount: 300
+        currency: USD
+        reason: win
+        wallet: platform
+        since: '2027-01-01T20:00:00.000Z'
+        attempts: 7
+        last_error: 'WalletUnavailable: The wallet answered 500.'
+        next_attempt_at: '2027-01-01T20:00:42.000Z'
+        acts: []
+    ObligationPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: In the order of their ids, so that a game's are together.
+          items:
+            $ref: '#/components/schemas/Obligation'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    Verdict:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        sound:
+          type: boolean
+          description: Whether the rules give exactly this log.
+        version:
+          type: integer
+          description: The last event of a sound log, or the first bad one of another.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: What is wrong with that event. It never holds a secret.
+      required:
+      - game_id
+      - reason
+      - sound
+      - version
+      examples:
+      - game_id: 2fq4c7n5mzt3w6xe
+        sound: false
+        version: 17
+        reason: cards_drawn has the wrong cards
     Health:
       type: object
       properties:
@@ -9370,6 +7963,262 @@ components:
       - status
       examples:
       - status: ok
+  responses:
+    MalformedJsonOrMalformedRequest:
+      description: |-
+        - `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Bad Request
+            status: 400
+            code: malformed_json
+            detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+    MalformedJsonOrMalformedRequestOrIdempotencyKeyRequired:
+      description: |-
+        - `malformed_json`: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+        - `malformed_request`: The request is not sound HTTP, or its body did not arrive in time.
+        - `idempotency_key_required`: This route needs an Idempotency-Key header.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Bad Request
+            status: 400
+            code: malformed_json
+            detail: The body is not JSON, or has NaN, a repeated key, a lone surrogate or nesting past 16.
+    UnauthenticatedOrTokenExpired:
+      description: |-
+        - `unauthenticated`: The token or key is missing or unknown.
+        - `token_expired`: The token or ticket has run out.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unauthorized
+            status: 401
+            code: unauthenticated
+            detail: The token or key is missing or unknown.
+    InsufficientFunds:
+      description: '- `insufficient_funds`: The wallet holds too little.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Payment Required
+            status: 402
+            code: insufficient_funds
+            detail: The wallet holds too little.
+    Forbidden:
+      description: '- `forbidden`: This caller may not do that.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Forbidden
+            status: 403
+            code: forbidden
+            detail: This caller may not do that.
+    ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused:
+      description: |-
+        - `forbidden`: This caller may not do that.
+        - `not_seated`: Only a player at this table may do that.
+        - `player_suspended`: The player may place no new stakes.
+        - `wallet_refused`: The platform's wallet refused the debit.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Forbidden
+            status: 403
+            code: forbidden
+            detail: This caller may not do that.
+    ForbiddenOrNotSeated:
+      description: |-
+        - `forbidden`: This caller may not do that.
+        - `not_seated`: Only a player at this table may do that.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Forbidden
+            status: 403
+            code: forbidden
+            detail: This caller may not do that.
+    NotFound:
+      description: '- `not_found`: There is no such thing, or it is not yours to see.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Not Found
+            status: 404
+            code: not_found
+            detail: There is no such thing, or it is not yours to see.
+    AheadOfLog:
+      description: '- `ahead_of_log`: The game has no such version yet.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: ahead_of_log
+            detail: The game has no such version yet.
+    WrongPhase:
+      description: '- `wrong_phase`: The game is not in a phase that allows this.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: wrong_phase
+            detail: The game is not in a phase that allows this.
+    LimitReached:
+      description: '- `limit_reached`: A stated limit has been reached; `detail` names it.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: limit_reached
+            detail: A stated limit has been reached; `detail` names it.
+    NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn:
+      description: |-
+        - `not_in_this_game`: This variant has no such move.
+        - `wrong_phase`: The game is not in a phase that allows this.
+        - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+        - `not_your_turn`: The table is not waiting for you.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: not_in_this_game
+            detail: This variant has no such move.
+    WrongPhaseOrStaleTurnOrLimitReached:
+      description: |-
+        - `wrong_phase`: The game is not in a phase that allows this.
+        - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+        - `limit_reached`: A stated limit has been reached; `detail` names it.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: wrong_phase
+            detail: The game is not in a phase that allows this.
+    TooLarge:
+      description: '- `too_large`: The body is over 64 KiB.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Request Entity Too Large
+            status: 413
+            code: too_large
+            detail: The body is over 64 KiB.
+    InvalidRequest:
+      description: '- `invalid_request`: A field is wrong; `errors` says which and why.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unprocessable Entity
+            status: 422
+            code: invalid_request
+            detail: A field is wrong; `errors` says which and why.
+            errors:
+            - pointer: ''
+              detail: A field is wrong; `errors` says which and why.
+    InvalidRequestOrIdempotencyKeyReused:
+      description: |-
+        - `invalid_request`: A field is wrong; `errors` says which and why.
+        - `idempotency_key_reused`: The Idempotency-Key was used before with another body.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unprocessable Entity
+            status: 422
+            code: invalid_request
+            detail: A field is wrong; `errors` says which and why.
+            errors:
+            - pointer: ''
+              detail: A field is wrong; `errors` says which and why.
+    RateLimited:
+      description: '- `rate_limited`: Too many requests. Wait for `Retry-After` seconds.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Too Many Requests
+            status: 429
+            code: rate_limited
+            detail: Too many requests. Wait for `Retry-After` seconds.
+      headers:
+        Retry-After:
+          description: Seconds to wait before trying again.
+          schema:
+            type: integer
+    Unavailable:
+      description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with its
+        key.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Service Unavailable
+            status: 503
+            code: unavailable
+            detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+      headers:
+        Retry-After:
+          description: Seconds to wait before trying again.
+          schema:
+            type: integer
   securitySchemes:
     player:
       type: http

@@ -18,7 +18,7 @@ def test_the_readmes_game_with_curl_ends_paid_and_proved(tmp_path):
     with Serve(tmp_path / "data") as serve:
         script = script.replace("http://127.0.0.1:8000", serve.url).replace(".venv/bin/spadille", " ".join(SPADILLE))
         # A second is plenty on an idle machine, which this may not be.
-        settled = 'until curl -s "$url/games/$game" -H "Authorization: Bearer $bo" | grep -q \'"settled":true\'; do sleep 0.1; done'
+        settled = 'until curl -s $url/games/$game -H "Authorization: Bearer $bo" | grep -q settled.:true; do :; done'
         played = subprocess.run(
             ["sh", "-ec", script.replace("sleep 1", settled)],
             cwd=tmp_path,
@@ -29,7 +29,7 @@ def test_the_readmes_game_with_curl_ends_paid_and_proved(tmp_path):
 
     assert played.returncode == 0, played.stderr
     assert played.stdout.startswith('{"balances":{"CHIP":10100}}\n')
-    assert "sound" in played.stdout
+    assert "Sound: 1 game" in played.stdout
 
 
 def test_every_setting_and_command_is_in_the_manual():
