@@ -61,13 +61,16 @@ class Log:
                 break
         return [event for event in events if event.version > after and (until is None or event.version <= until)]
 
-    def last_versions(self, game_ids: Sequence[str]) -> list[int]:
-        tails = self._store.batch(("XREVRANGE", self._keys.log(each), "+", "-", "COUNT", 1) for each in game_ids)
-        return [int(tail[0][0][:-2]) if tail else 0 for tail in tails]
+    def last_versions(self, game_ids: Sequence[str]) -> list[int | None]:
+        """None for a game whose part of the store is away."""
+        tails = self._store.survey(("XREVRANGE", self._keys.log(each), "+", "-", "COUNT", 1) for each in game_ids)
+        return [None if tail is None else int(tail[0][0][:-2]) if tail else 0 for tail in tails]
 
     def look_up(self, game_id: str, request: Request, *, opening: bool = False) -> None:
         """Raises Repeated if the request is known."""
-        if stored := self._store.call("HGET", self._records(game_id, request, opening), request.name):
+        records = self._records(game_id, request, opening)
+        if stored := self._store.call("HGET", records, request.name):
+            self._store.confirm(records)
             raise Repeated(stored)
 
     def append(

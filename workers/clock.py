@@ -42,5 +42,7 @@ def _tick(house: House, work: Work, uptime: Uptime) -> None:
         # It fell due for a bot or an away seat, but a tick now would also move for those who could not.
         house.due.bring_forward(work, deadline)
         return
-    body = {"luck": secrets.randbits(52), "outage_ended_at": uptime.outage_ended_at}
+    # On a Cluster, this table's primary may have been away while the pulse's was not.
+    outage_ended_at = max(uptime.outage_ended_at, house.store.failed_at(house.store.keys.log(work.subject)))
+    body = {"luck": secrets.randbits(52), "outage_ended_at": outage_ended_at}
     house.commands.submit(work.subject, Command("tick", TABLE, body, 0))

@@ -9,6 +9,7 @@ import os
 import resource
 import socket
 import sys
+import time
 from typing import Any
 
 import gevent
@@ -24,28 +25,29 @@ IDLE_SECONDS = 20
 # How long one write to a client may block.
 WRITE_SECONDS = 10
 STOP_SECONDS = 10
+# While stopping, how long a new or just used connection still has to bring a request.
+LAST_CALL_SECONDS = 1
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
     """Drops clients that stop reading, and on SIGTERM waits only for the requests in hand."""
 
     def run(self) -> None:
-        self._idle: set[socket.socket] = set()
+        self._idle_since: dict[socket.socket, float] = {}
         gevent.spawn(self._drain)
         super().run()
 
     def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
-        self._idle.add(client)
+        self._idle_since[client] = time.monotonic()
         try:
             super().handle(listener, client, address)
         finally:
-            self._idle.discard(client)
+            self._idle_since.pop(client, None)
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
-        if client not in self._idle:
+        if self._idle_since.pop(client, None) is None:
             # The drain has shut it, so the body may never come. No answer is truer than a 400.
             raise StopIteration
-        self._idle.remove(client)
         client.settimeout(WRITE_SECONDS)
         try:
             super().handle_request(listener_name, request, client, address)
@@ -53,17 +55,24 @@ class Worker(GeventWorker):  # type: ignore[misc]
             # gunicorn's word for "close this connection".
             raise StopIteration from None
         client.settimeout(None)
-        self._idle.add(client)
+        self._idle_since[client] = time.monotonic()
 
     def _drain(self) -> None:
         while self.alive:
             gevent.sleep(0.1)
         self.app.hub.close()
         while True:
-            while self._idle:
-                with contextlib.suppress(OSError):
-                    self._idle.pop().shutdown(socket.SHUT_RD)
+            for client, since in list(self._idle_since.items()):
+                if time.monotonic() - since > LAST_CALL_SECONDS:
+                    del self._idle_since[client]
+                    _stop_reading(client)
             gevent.sleep(0.1)
+
+
+def _stop_reading(client: socket.socket) -> None:
+    # Through a copy, so that its reader sees a plain end. gevent's own shutdown would hand it an error.
+    with contextlib.suppress(OSError), socket.fromfd(client.fileno(), client.family, client.type) as copy:
+        copy.shutdown(socket.SHUT_RD)
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -82,6 +91,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": STOP_SECONDS,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "on_starting": lambda _: start_logging(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)

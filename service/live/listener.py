@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 import gevent
 
@@ -66,8 +67,10 @@ class Listener:
             for room, version in zip(
                 batch, self._house.log.last_versions([room.game_id for room in batch]), strict=True
             ):
-                if version != room.version:
-                    self._correct(room)
+                if version not in (None, room.version):
+                    # One lost primary must not stop the news of games on the others.
+                    with suppress(*STORE_ERRORS):
+                        self._correct(room)
 
     def _correct(self, room: Room) -> None:
         heard = room.version
