@@ -36,7 +36,7 @@ def create_app(services: Services, meter: Meter) -> Flask:
     app.register_blueprint(pages.blueprint)
     app.register_error_handler(Exception, _answer_error)
     app.extensions["exposition"] = Exposition(store, meter, [move.name for move in moves.routes.operations])
-    app.wsgi_app = Observer(app.wsgi_app, meter)  # type: ignore[method-assign]
+    app.wsgi_app = Observer(app.wsgi_app, meter, log_all=settings.log_requests)  # type: ignore[method-assign]
 
     @app.after_request
     def add_common_headers(response: Response) -> Response:

@@ -1,4 +1,4 @@
-"""What every request leaves behind: an id, counts and perhaps a log line. It wraps Flask, whose hooks cost more."""
+"""What every request leaves behind: an id, counts and a log line. It wraps Flask, whose hooks cost more."""
 
 import random
 import re
@@ -24,9 +24,10 @@ _PROBES = frozenset(("check_health", "check_readiness"))
 
 
 class Observer:
-    def __init__(self, app: WSGIApplication, meter: Meter) -> None:
+    def __init__(self, app: WSGIApplication, meter: Meter, *, log_all: bool) -> None:
         self._app = app
         self._meter = meter
+        self._log_all = log_all
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         started = perf_counter()
@@ -45,8 +46,7 @@ class Observer:
         operation, counts, micros = environ.get(OPERATION, "other"), self._meter.counts, int(seconds * 1e6)
         counts["requests", operation, status, BUCKETS[bisect_left(BUCKET_SECONDS, seconds)]] += 1
         counts["microseconds", operation] += micros
-        # A success has its record in the game's log. Whoever wants a line for it too sends an id.
-        if operation not in _PROBES and (status >= "400" or own_id == environ.get("HTTP_X_REQUEST_ID")):
+        if operation not in _PROBES and (self._log_all or status >= "500"):
             _log(environ, operation, own_id, int(status), micros)
 
 

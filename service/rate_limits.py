@@ -13,8 +13,8 @@ from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.store import Script, Store
 
 GUESTS_AN_HOUR = 500
-# A process takes a tenth of a second's allowance at a time, so limits under 20 are exact.
-BATCHES_A_SECOND = 10
+# A process takes a fifth of a second's allowance at a time, so limits under 10 are exact.
+BATCHES_A_SECOND = 5
 MAX_REMEMBERED = 100_000
 # A wait this long means that Redis is in trouble, and then requests pass.
 LOCK_SECONDS = 2

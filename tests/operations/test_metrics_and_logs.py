@@ -1,7 +1,7 @@
 import json
 import re
 import socket
-from functools import partial, partialmethod
+from functools import partial
 
 import pytest
 import requests
@@ -15,7 +15,7 @@ from spadille.accounts.movements import Movement
 from spadille.ids import partition_of
 from spadille.rules import parse_time
 from spadille.times import now_ms
-from tests.harness.client import Client, at_once, refusal
+from tests.harness.client import at_once, refusal
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY, Deployment
 from tests.harness.processes import ROOT, eventually
 from tests.webhooks.receiver import LOOPBACK, Receiver
@@ -116,11 +116,10 @@ def test_metrics_are_for_admins_and_the_manual_lists_each(site):
     assert served == re.findall(r"^\| `(spadille_\w+)` ", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)
 
 
-def test_a_request_that_fails_or_brings_an_id_is_logged_under_the_id_of_its_answer(site):
+def test_a_request_is_logged_under_the_id_of_its_answer(site):
     table, ann = site.table(), site.player()
 
     given = ann.send("POST", f"{table.path}/draw", headers={"X-Request-Id": "trace-7"})
-    asked = ann.send("GET", table.path, headers={"X-Request-Id": "trace-8"})
     plain = ann.send("GET", table.path)
     others = at_once([partial(ann.send, "GET", "/nowhere", headers={"X-Request-Id": 'a"b'})] * 5)
 
@@ -128,23 +127,21 @@ def test_a_request_that_fails_or_brings_an_id_is_logged_under_the_id_of_its_answ
     assert given.headers["X-Request-Id"] == "trace-7"
     expected = {"message": "draw", "method": "POST", "actor": ann.id, "game_id": table.id}
     assert lines["trace-7"].items() >= (expected | dict(zip(("status", "code"), refusal(given), strict=True))).items()
-    assert lines[asked.headers["X-Request-Id"]]["status"] == 200
-    assert plain.headers["X-Request-Id"] not in lines
+    assert lines[plain.headers["X-Request-Id"]]["status"] == 200
+    assert "check_readiness" not in site.logs()
     made = {answer.headers["X-Request-Id"] for answer in others}
     assert [lines[each]["status"] for each in made] == [404] * 5
 
 
-def test_the_logs_are_json_and_hold_no_credential_secret_name_or_query(site, monkeypatch):
+def test_the_logs_are_json_and_hold_no_credential_secret_name_or_query(site):
     receiver = Receiver(500)
-    # With an id, so that successes are logged too.
-    monkeypatch.setattr(Client, "send", partialmethod(Client.send, headers={"X-Request-Id": "traced"}))
     hook = site.platform.post("/v1/webhooks", {"url": f"{receiver.url}?key=in-the-url", "types": ["game_created"]})
     table, ann = site.table(private=True, max_players=2), site.player(name="Annabel")
     invite = table.view()["invite"]
     ann.get(table.path, invite=invite)
     table.seat(ann, site.player(), invite=invite)
     ticket_url = ann.post(f"{table.path}/stream-tickets")["url"]
-    with site.anyone.stream(ticket_url[ticket_url.index("/v1/") :], {"X-Request-Id": "traced"}) as stream:
+    with site.anyone.stream(ticket_url[ticket_url.index("/v1/") :]) as stream:
         stream.until(1)
     table.play_out()
     receiver.wait_for(1)

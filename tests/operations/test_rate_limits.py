@@ -14,7 +14,9 @@ LIMIT = 3
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, redis_server):
-    started = Deployment(tmp_path_factory.mktemp("limits"), redis_server.url, workers=0, RATE_LIMIT=LIMIT, PROXIES=1)
+    started = Deployment(
+        tmp_path_factory.mktemp("limits"), redis_server.url, workers=0, RATE_LIMIT=LIMIT, PROXIES=1, LOG_REQUESTS="off"
+    )
     yield started
     started.close()
 
@@ -59,13 +61,13 @@ def test_a_burst_within_the_limit_is_not_refused(house):
     assert all(at_once([partial(admits, PlayerLimit(house.store, 100))] * 100))
 
 
-def test_even_a_slow_player_costs_one_trip_in_ten(house, monkeypatch):
+def test_even_a_slow_player_costs_one_trip_in_twenty(house, monkeypatch):
     limit, trips = PlayerLimit(house.store, 100), count_trips(house.store, monkeypatch)
     assert admits(limit)
     [key] = house.store.redis.keys(f"{house.store.keys.prefix}*:rate:*")
     eventually(lambda: not house.store.call("EXISTS", key))
 
-    assert all(admits(limit) for _ in range(19))
+    assert all(admits(limit) for _ in range(39))
 
     assert len(trips) == 2
 
@@ -106,6 +108,12 @@ def test_guests_are_limited_by_the_address_that_the_proxy_saw(site):
     assert sign_up("192.0.2.1, 192.0.2.2").ok
     keys = store.redis.keys(f"{store.keys.prefix}*:rate:guests:*")
     assert [0 < store.call("TTL", key) <= 3600 for key in keys] == [True, True]
+
+
+def test_with_request_lines_off_a_refusal_is_not_logged(site):
+    assert refusal(site.anyone.send("GET", "/v1/players/me")) == (401, "unauthenticated")
+
+    assert "request_id" not in site.logs()
 
 
 def test_the_memory_of_allowances_is_bounded(house, monkeypatch):
