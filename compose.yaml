@@ -1,0 +1,64 @@
+# The API, a worker and a durable Redis. docs/deployment.md shows how to make the .env file that this needs.
+name: spadille
+
+x-common: &common
+  build: .
+  restart: unless-stopped
+  stop_grace_period: 30s
+
+x-service: &service
+  <<: *common
+  # Any other SPADILLE_ setting goes in the same file.
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    SPADILLE_REDIS_URL: redis://:${REDIS_PASSWORD:?see docs/deployment.md}@redis:6379
+    SPADILLE_PLATFORM_KEYS: ${SPADILLE_PLATFORM_KEYS:?see docs/deployment.md}
+    SPADILLE_ADMIN_KEYS: ${SPADILLE_ADMIN_KEYS:?see docs/deployment.md}
+    SPADILLE_SECRET: ${SPADILLE_SECRET:?see docs/deployment.md}
+  depends_on:
+    redis:
+      condition: service_healthy
+
+services:
+  api:
+    <<: *service
+    command: [api, --host, 0.0.0.0]
+    # For a proxy on this host, which adds TLS.
+    ports: ["127.0.0.1:8000:8000"]
+
+  worker:
+    <<: *service
+    command: [worker]
+    # It has no port. The API's check fails when no worker is alive.
+    healthcheck:
+      disable: true
+
+  # The image's own Redis.
+  redis:
+    <<: *common
+    entrypoint: [tini, --, redis-server]
+    command:
+      - --dir
+      - /data
+      - --appendonly
+      - "yes"
+      - --appendfsync
+      - always
+      - --save
+      - ""
+      - --maxmemory-policy
+      - noeviction
+      - --requirepass
+      - ${REDIS_PASSWORD:?see docs/deployment.md}
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/deployment.md}
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 2s
+      start_period: 10m
+    volumes: ["redis:/data"]
+
+volumes:
+  redis:
