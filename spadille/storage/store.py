@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from redis import Redis
@@ -12,6 +13,17 @@ from spadille.storage.keys import Keys
 from spadille.storage.replicas import Word as Word
 from spadille.storage.replicas import exchange
 
+# While a slot moves, Redis judges each command of a script afresh, and refuses one whose key the script has just
+# deleted or emptied: the script would be left half done. Asking for two absent keys first fails at both ends of a move.
+_UNLESS_MOVING = """
+do
+  local tag = string.match(KEYS[1], '^.-}')
+  if type(redis.pcall('EXISTS', tag .. ':mark', tag .. ':absent')) == 'table' then
+    return redis.error_reply('TRYAGAIN The slot is moving to another primary')
+  end
+end
+"""
+
 
 class Script:
     """Lua that a full Redis refuses whole, unless `flags` says `allow-oom` or `no-writes`."""
@@ -19,8 +31,13 @@ class Script:
     def __init__(self, source: str, flags: str = "") -> None:
         self.source = f"#!lua{' flags=' + flags if flags else ''}\n{source}"
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+        self._body, self._flags = source, flags
         # The read-only commands tell a store with replicas that there is nothing to wait for.
         self.by_sha, self.by_source = ("EVALSHA_RO", "EVAL_RO") if "no-writes" in flags else ("EVALSHA", "EVAL")
+
+    @cached_property
+    def for_cluster(self) -> "Script":
+        return self if "no-writes" in self._flags else Script(_UNLESS_MOVING + self._body, self._flags)
 
 
 _RELEASE = Script("if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end", "allow-oom")
@@ -94,6 +111,9 @@ class ReplicatedStore(Store):
 
 class ClusterStore(ReplicatedStore):
     redis: Cluster
+
+    def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
+        return super().run(script.for_cluster, keys, args)
 
     def failed_at(self, key: str) -> int:
         return self.redis.failed_at(key)
