@@ -11,6 +11,7 @@ import orjson
 from events.changes import Change
 from spadille.accounts.wallet import LEDGER
 from spadille.rules import State, due_at
+from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.store import Script, Store
 from spadille.times import now_ms
 
@@ -116,11 +117,19 @@ class Due:
         waiting = [partition for partition, count in zip(keys, counts, strict=True) if count]
         random.shuffle(waiting)
         leased: list[Work] = []
+        failure: Exception | None = None
         for partition in waiting:
             if len(leased) >= most:
                 break
-            members = self._store.run(_LEASE, [keys[partition]], [until, now_ms() + lease_ms, most - len(leased)])
+            try:
+                members = self._store.run(_LEASE, [keys[partition]], [until, now_ms() + lease_ms, most - len(leased)])
+            except STORE_ERRORS as error:
+                # One partition in trouble must not waste the leases taken in the others.
+                failure = error
+                continue
             leased += [Work(lane, partition, member) for member in members]
+        if failure and not leased:
+            raise failure
         return leased
 
     def put(self, work: Work, at: int) -> None:
