@@ -52,8 +52,13 @@ class Inventory:
         return (name for (name,) in self.scratch.execute("SELECT name FROM things WHERE kind = ? ORDER BY 1", (kind,)))
 
     def each(self, kind: str, progress: Progress, stage: str) -> Iterator[str]:
-        (total,) = self.scratch.execute("SELECT count(*) FROM things WHERE kind = ?", (kind,)).fetchone()
-        return counted(self.names(kind), progress, stage, total)
+        return counted(self.names(kind), progress, stage, self.count(kind))
+
+    def count(self, kind: str) -> int:
+        return int(self.scratch.execute("SELECT count(*) FROM things WHERE kind = ?", (kind,)).fetchone()[0])
+
+    def has(self, kind: str, name: str) -> bool:
+        return bool(self.scratch.execute("SELECT 1 FROM things WHERE kind = ? AND name = ?", (kind, name)).fetchone())
 
 
 @contextmanager

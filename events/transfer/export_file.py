@@ -28,6 +28,9 @@ def check_of(earlier_check: str, line: Json) -> str:
 @contextmanager
 def writing(path: Path, holds: str, partitions: int, *, replace: bool = True) -> Iterator[Callable[[Json], None]]:
     """Gives the function that writes a line. The file, mode 0600, gets its name only when it is whole and on disk."""
+    path = path.resolve()
+    if path.exists() and not path.is_file():
+        raise OSError("an export goes to an ordinary file, and this is not one")
     descriptor, draft = tempfile.mkstemp(prefix=f".{path.name}.", suffix=".part", dir=path.parent)
     check = ""
 
@@ -46,7 +49,9 @@ def writing(path: Path, holds: str, partitions: int, *, replace: bool = True) ->
                 write({"type": "end"})
             file.flush()
             os.fsync(descriptor)
-        (os.replace if replace else os.link)(draft, path)
+        if not replace:
+            path.touch(0o600, exist_ok=False)
+        os.replace(draft, path)
         _sync_folder(path.parent)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -83,6 +88,7 @@ class Export:
         # Once the end is read, this stands for the whole file.
         self.check = ""
         self._follow(first)
+        self.header_check = self.check
 
     def records(self, inspect: Callable[[GameRecord], object] | None = None) -> Iterator[GameRecord | KeyRecord]:
         """`inspect` sees a game ahead of its line's check, so that its Unsound can name the event that was changed."""
