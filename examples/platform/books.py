@@ -1,0 +1,67 @@
+"""The platform's own records, in SQLite: its users, their money, and the events that Spadille has told it of."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+CURRENCY = "USD"
+
+_TABLES = """
+CREATE TABLE users (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    balance INTEGER NOT NULL CHECK (balance >= 0)
+);
+CREATE TABLE entries (
+    transaction_id TEXT PRIMARY KEY,
+    type TEXT NOT NULL,
+    user_id TEXT NOT NULL,
+    game_id TEXT NOT NULL,
+    change INTEGER NOT NULL,
+    debit_id TEXT UNIQUE
+);
+CREATE TABLE events (
+    webhook_id TEXT PRIMARY KEY,
+    game_id TEXT NOT NULL,
+    type TEXT NOT NULL
+);
+"""
+
+
+class Books:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript(_TABLES)
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and one at a time: two copies of a call must not both find that it is new."""
+        with closing(sqlite3.connect(self._path)) as db, db:
+            db.row_factory = sqlite3.Row
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def add_user(self, user_id: str, name: str, balance: int) -> None:
+        with self.transaction() as db:
+            db.execute("INSERT INTO users VALUES (?, ?, ?)", (user_id, name, balance))
+
+    def users(self) -> list[sqlite3.Row]:
+        with self.transaction() as db:
+            return db.execute("SELECT * FROM users ORDER BY id").fetchall()
+
+    def changes(self, game_id: str) -> dict[str, tuple[str, int]]:
+        """For each transaction of a game: whose balance it changed, and by how much."""
+        with self.transaction() as db:
+            rows = db.execute("SELECT * FROM entries WHERE game_id = ?", (game_id,))
+            return {row["transaction_id"]: (row["user_id"], row["change"]) for row in rows}
+
+    def note_event(self, webhook_id: str, game_id: str, kind: str) -> None:
+        """A delivery may come twice, with the same id."""
+        with self.transaction() as db:
+            db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", (webhook_id, game_id, kind))
+
+    def events(self, game_id: str) -> list[str]:
+        with self.transaction() as db:
+            return [row["type"] for row in db.execute("SELECT type FROM events WHERE game_id = ?", (game_id,))]
