@@ -22,7 +22,7 @@ if sys.argv[1] == "gevent":
     monkey.patch_all()
 from spadille.outbound import NoAnswer, open_session, post
 try:
-    post(open_session(), sys.argv[2], b"{}", {}, 0.5)
+    post(open_session(), sys.argv[2], b"{}", {}, 1.5)
 except NoAnswer as error:
     print(error, flush=True)
 import time
@@ -52,7 +52,7 @@ def test_a_server_that_trickles_for_ever_is_given_up_and_hung_up_on(world, start
         command = [sys.executable, "-c", CALLER, world, server.url]
         with subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, text=True) as caller:
             try:
-                assert caller.stdout.readline() == "no answer within 0.5 seconds\n"
+                assert caller.stdout.readline() == "no answer within 1.5 seconds\n"
                 assert hung_up.wait(30)
             finally:
                 caller.kill()

@@ -121,7 +121,8 @@ def test_the_same_request_after_a_rollback_is_a_new_debit_and_never_a_free_seat(
     wallet.trouble = only("debit", trouble)
     assert refusal(table.attempt(ann, "ante", key="once")) == UNAVAILABLE
     [lost] = wallet.calls_of("debit", ann.external_id)
-    eventually(lambda: f"{lost['transaction_id']}:rollback" in wallet.done)
+    eventually(lambda: len(service.platform.get("/v1/transactions", game=table.id)["items"]) == 2)
+    assert f"{lost['transaction_id']}:rollback" in wallet.done
     assert (wallet.balances[ann.external_id], table.view()["players"]) == (FUNDS, [])
 
     wallet.mend()
