@@ -14,6 +14,7 @@ from service.hosting.data_folder import DataFolder
 from service.hosting.launching import address_of, api_command, listen, worker_command
 from service.hosting.private_redis import private_redis
 from spadille.settings import PREFIX, Settings, SetupError, read_settings
+from spadille.storage.connections import check_queue_url
 from spadille.storage.opening import open_checked_store
 
 READY_SECONDS = 120
@@ -43,6 +44,7 @@ def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, st
                 environment[f"{PREFIX}GUESTS"] = "on"
         settings = read_settings(environment)
         settings.require("platform_keys", "admin_keys", "secret")
+        check_queue_url(settings)
         # Held here, so that clients wait in its backlog while the API restarts.
         listener = stack.enter_context(listen(host, port))
         if folder:
