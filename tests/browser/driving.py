@@ -49,9 +49,7 @@ class WatchedTable(Table):
         return [event["data"] for event in self.events(kind=kind)]
 
     def page(self, player, **options):
-        """Without options, in a page that is already loaded, which is much quicker."""
-        page = self.site.new_page(**options) if options else self.site.loaded_page()
-        page.goto(f"{self.site.url}/#" + urlencode({"token": player.token, "game": self.id}))
+        page = self.site.enter(player.token, self.id, **options)
         self.shown_on(page)
         return page
 
@@ -109,6 +107,12 @@ class Site:
     def open(self, address="/", **options):
         page = self.new_page(**options)
         page.goto(address if "://" in address else self.url + address)
+        return page
+
+    def enter(self, token, game="", **options):
+        """Without options, in a page that is already loaded, which is much quicker."""
+        page = self.new_page(**options) if options else self.loaded_page()
+        page.goto(f"{self.url}/#" + urlencode({"token": token, "game": game}))
         return page
 
     def guest(self, name, address="/", **options):

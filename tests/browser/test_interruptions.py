@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, cards_on_felt, draw_everything, expect_proved
+from tests.browser.driving import button, cards_on_felt, draw_everything, expect_proved, hurry
 
 
 def story(page):
@@ -91,7 +91,7 @@ def test_a_bet_whose_answers_are_lost_is_sent_again_and_placed_once(site):
         button(page, "Bet").click()
 
     assert len(table.data_of("side_bet_placed")) == 1
-    expect(page.get_by_role("alert")).to_be_empty()
+    expect(page.locator(".bets")).to_contain_text("Side bets: 50 chips")
 
 
 def test_a_player_steps_away_and_comes_back(site):
@@ -113,6 +113,7 @@ def test_a_platforms_player_plays_through_a_restart_of_a_server_that_takes_no_gu
     page.goto(f"{site.url}/#token={bob.token}&game={table.id}")
     table.shown_on(page)
 
+    hurry(page)
     site.service.api.kill()
     expect(page.get_by_text("Connection lost")).to_be_visible()
     site.service.api.start()

@@ -85,7 +85,7 @@ def test_a_whole_game_against_a_bot_needs_only_the_keyboard(site):
 
 def test_a_platforms_player_opens_a_table_with_house_rules_and_others_find_it(site):
     host, other = site.players(2)
-    page = site.open(f"/#token={host.token}")
+    page = site.enter(host.token)
     page.get_by_role("radio", name="Who Dares Wins").check()
     assert host.token not in page.url
     page.get_by_text("House rules").click()
@@ -99,7 +99,7 @@ def test_a_platforms_player_opens_a_table_with_house_rules_and_others_find_it(si
     assert view["max_side_bet"] == 25
     wanted = {"jokers": 3, "dare_cards_by_players": {"3": 8, "5": 6}, "dare_refund": "on_survival"}
     assert wanted.items() <= view["options"].items()
-    lobby = site.open(f"/#token={other.token}")
+    lobby = site.enter(other.token)
     lobby.get_by_label("Open tables").locator(f"a[href$='{view['id']}']").click()
     expect(lobby.locator(".about")).to_contain_text("Jokers: 3")
 
@@ -132,7 +132,7 @@ def test_a_refusal_is_shown_in_the_servers_words(site):
 
 
 def test_a_bad_token_leads_back_to_the_door(site):
-    page = site.open("/#token=not-a-token")
+    page = site.enter("not-a-token")
     expect(page.get_by_role("alert")).to_contain_text("no longer valid")
     expect(page.get_by_label("Your name")).to_be_visible()
 
@@ -145,8 +145,8 @@ def test_seats_neither_overlap_nor_leave_the_screen(site, seats):
     )
     host.post(f"/v1/games/{view['id']}/ante")
     host.post(f"/v1/games/{view['id']}/bots", {"count": seats - 1})
-    page = site.loaded_page()
-    page.goto(f"{site.url}/#token={host.token}&game={view['id']}")
+    page = site.enter(host.token, view["id"])
+    page.locator(f".room[data-game='{view['id']}']").wait_for()
     expect(page.locator(".seat")).to_have_count(seats)
 
     for screen in (PHONE, DESKTOP):

@@ -35,9 +35,9 @@ export class Api {
     Object.assign(this, { token, origin });
   }
 
-  get(path, query = {}) {
+  get(path, query = {}, patience = {}) {
     const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null && value !== ""));
-    return this.#insist(`${path}?${search}`.replace(/\?$/, ""), { method: "GET" });
+    return this.#insist(`${path}?${search}`.replace(/\?$/, ""), { method: "GET" }, patience);
   }
 
   post(path, body = {}) {
@@ -51,12 +51,12 @@ export class Api {
     return Date.now() + this.#skew;
   }
 
-  async #insist(path, request) {
+  async #insist(path, request, { tries = TRIES, answerMs = ANSWER_MS } = {}) {
     for (let failures = 0; ; failures++) {
       try {
-        return await this.#send(path, request);
+        return await this.#send(path, { ...request, signal: AbortSignal.timeout(answerMs) });
       } catch (problem) {
-        if (!problem.passing || failures + 1 === TRIES) throw problem;
+        if (!problem.passing || failures + 1 === tries) throw problem;
         await sleep(Math.max(problem.retryAfter * 1000, backoff(failures)));
       }
     }
@@ -67,7 +67,7 @@ export class Api {
     if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
     let response, body;
     try {
-      response = await fetch(this.origin + path, { ...request, headers, signal: AbortSignal.timeout(ANSWER_MS) });
+      response = await fetch(this.origin + path, { ...request, headers });
       body = response.headers.get("Content-Type")?.includes("json") ? await response.json() : null;
     } catch {
       throw new Problem(0, { code: "no_answer", detail: "The server did not answer. Check your connection." });

@@ -1,0 +1,127 @@
+// One game, step by step: the table as it stood after each event, beside the events and the money.
+
+import { gamePath, sleep } from "../client/api.js";
+import { readEvents } from "../client/follow.js";
+import { button, html, put } from "../dom.js";
+import { gameOf } from "../table/games.js";
+import { money } from "../table/money.js";
+import { nameOf } from "../table/names.js";
+import { sceneAfter } from "../table/scene.js";
+import { createTable } from "../table/table.js";
+import { code, link, listing, row, when } from "./listing.js";
+import { createMovements } from "./movements.js";
+import { createTimeline } from "./timeline.js";
+
+const FETCH_GAP_MS = 60;
+
+function verification(api, gameId) {
+  const verdict = html("p", { class: "verdict", role: "status" });
+  async function verify() {
+    const { sound, version, reason } = await api.post(`/v1/admin/games/${encodeURIComponent(gameId)}/verify`);
+    verdict.className = `verdict ${sound ? "good" : "bad"}`;
+    put(
+      verdict,
+      sound ? `Sound: the rules give exactly these ${version} events.` : `Unsound at event ${version}: ${reason}`,
+    );
+  }
+  return { verdict, control: button("Verify", verify, "primary") };
+}
+
+function players(view) {
+  const cells = (player) => {
+    const result = view.results.find((each) => each.player === player.id);
+    return [
+      player.seat,
+      nameOf(view, player.id),
+      player.bot ? "a bot" : link({ find: player.id }, code(player.id)),
+      code(player.external_id),
+      result && money(result.staked, view.currency),
+      result && money(result.won, view.currency),
+    ];
+  };
+  const list = listing(["Seat", "Name", "Id", "External id", "Staked", "Won"], view.players.map(cells).map(row));
+  return html("section", { class: "panel", "aria-label": "Players" }, html("h3", {}, "Players"), list);
+}
+
+function createReplay(api, view, events) {
+  const table = createTable();
+  const movements = createMovements(events, view);
+  const timeline = createTimeline(events, view, show);
+  let wanted;
+  let fetching = false;
+
+  /** One request at a time, for wherever the slider is by then. */
+  async function show(version) {
+    wanted = version;
+    movements.draw(version);
+    if (fetching) return;
+    fetching = true;
+    try {
+      for (let shown; shown !== wanted; await sleep(FETCH_GAP_MS)) {
+        shown = wanted;
+        const past = await api.get(gamePath(view.id), { version: shown });
+        table.draw(past, sceneAfter(events.slice(0, shown), view));
+      }
+    } finally {
+      fetching = false;
+    }
+  }
+
+  // The address names the step, so that it can be sent to a colleague. Browsers limit how often it may change.
+  const remember = () => history.replaceState(null, "", `#${new URLSearchParams({ game: view.id, at: wanted })}`);
+  for (const part of [timeline.scrubber, timeline.element]) {
+    for (const kind of ["click", "keyup", "touchend"]) part.addEventListener(kind, remember);
+  }
+
+  const stage = html("div", {}, table.element, timeline.scrubber, movements.element, players(view));
+  return { step: timeline.step, element: html("div", { class: "replay" }, stage, timeline.element) };
+}
+
+function sheet(title, facts, controls, ...parts) {
+  const header = html(
+    "header",
+    {},
+    html("div", {}, html("h1", {}, title), html("small", {}, facts)),
+    html("div", { class: "row" }, controls),
+  );
+  return html("div", { class: "sheet wide" }, header, parts);
+}
+
+export async function replayPage(api, { game: gameId, at, reload }) {
+  const { verdict, control } = verification(api, gameId);
+  let view, events;
+  try {
+    view = await api.get(gamePath(gameId));
+    events = (await readEvents(api, gameId)).slice(0, view.version);
+  } catch (problem) {
+    if (problem.status !== 500) throw problem;
+    const advice = html("p", { class: "bad" }, "The server cannot read this game's log. Verify it to find the damage.");
+    return sheet("A damaged game", code(gameId), control, verdict, advice);
+  }
+
+  async function cancel() {
+    if (!confirm("Cancel this game and refund every stake? This cannot be undone.")) return;
+    await api.post(`${gamePath(gameId)}/cancel`, { reason: "admin" });
+    await reload();
+  }
+
+  const over = view.phase === "over";
+  const standing = !over
+    ? "its secrets are hidden until it ends"
+    : view.settled
+      ? "all paid"
+      : link({ page: "debts" }, "money owed");
+  const facts = [
+    code(view.id),
+    " · ",
+    when(view.created_at),
+    ` · ante ${money(view.ante, view.currency)} · ${view.status}, `,
+    standing,
+  ];
+  const controls = [!view.settled && button("Refresh", reload), !over && button("Cancel and refund", cancel), control];
+  const replay = createReplay(api, view, events);
+  const page = sheet(gameOf(view).name, facts, controls, verdict, replay.element);
+  // The list of events can scroll to its place only once it is on the screen.
+  page.addEventListener("shown", () => replay.step(Number(at)));
+  return page;
+}
