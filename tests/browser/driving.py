@@ -144,7 +144,7 @@ def button(page, name):
 
 
 def game_id(page):
-    page.wait_for_url(re.compile("game="))
+    page.wait_for_url(re.compile(r"game=\w"))
     return re.search(r"game=([\w-]+)", page.url)[1]
 
 

@@ -86,13 +86,18 @@ def test_a_player_who_is_out_bets_and_is_paid(site):
     expect(page.locator(".seat.winner")).to_contain_text(cy.name)
 
 
-def test_a_re_ante_is_paid_on_purpose_and_never_by_a_stray_key(site):
+def test_a_re_ante_is_paid_on_purpose_and_never_by_a_stray_key_or_click(site):
     _, bob, cy = players = site.players(3)
     table = site.table(players, {"re_ante": 30})
     page = table.page(bob)
     table.knock_out()
     expect(page.locator(".prompt h2")).to_have_text("Stay in?")
     expect(page.locator(".prompt h2")).to_be_focused()
+    second_click = """button => {
+        button.dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true}));
+        return button.parentNode.ariaBusy;
+    }"""
+    assert button(page, "Pay 30 chips").evaluate(second_click) == "false"
 
     table.after(button(page, "Pay 30 chips").click)
     table.move(cy, "pass")

@@ -14,7 +14,18 @@ export function createDock({ move, link, clock, bets }) {
     bets,
   );
 
-  /** One move at a time: a double click sends one. New controls are free at once. */
+  // The second half of a double click could land on a button that has only just appeared, and spend money.
+  moves.addEventListener(
+    "click",
+    (event) => {
+      if (event.detail < 2 || !event.target.closest("button")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
+
+  /** One move at a time. New controls are free at once. */
   async function moveOnce(name, body) {
     if (moves.ariaBusy === "true") return;
     moves.ariaBusy = "true";
