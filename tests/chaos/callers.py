@@ -1,0 +1,130 @@
+"""Clients that retry as the API tells them to, and keep their own record of what they were told."""
+
+import random
+import time
+import uuid
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import requests
+
+from tests.chaos.outside import LEDGER_CURRENCY, OUTSIDE_CURRENCY
+from tests.harness.client import Client, succeeded
+from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY
+
+PATIENCE_SECONDS = 180
+ANSWER_SECONDS = 6
+RETRY_SECONDS = 0.3
+
+
+class Person(NamedTuple):
+    id: str
+    token: str
+    external_id: str | None = None
+
+
+PLATFORM, ADMIN = Person("platform", PLATFORM_KEY), Person("admin", ADMIN_KEY)
+
+
+class Request(NamedTuple):
+    who: Person
+    path: str
+    body: dict
+    key: str
+
+
+def request(who, path, **body):
+    return Request(who, path, body, uuid.uuid4().hex)
+
+
+@dataclass
+class Record:
+    """Lists, which threads can add to."""
+
+    players: list = field(default_factory=list)
+    # (key, event) for each event of each answer. Opening a table stands for its first event.
+    acknowledged: list = field(default_factory=list)
+    # (key, player, currency, amount)
+    deposits: list = field(default_factory=list)
+    # (game id, the events that one watcher's streams brought)
+    watched: list = field(default_factory=list)
+    statuses: list = field(default_factory=list)
+    complaints: list = field(default_factory=list)
+
+    def funds(self):
+        funds = Counter()
+        for _, player, currency, amount in set(self.deposits):
+            funds[player, currency] += amount
+        return funds
+
+
+class Callers:
+    def __init__(self, urls, wallet):
+        self.record = Record()
+        self.clients = [Client(url) for url in urls]
+        self._wallet = wallet
+
+    def player(self, funds):
+        """With this much in the built-in ledger, and as much in the platform's wallet."""
+        external_id = uuid.uuid4().hex
+        session = succeeded(self.insist(request(PLATFORM, "/v1/players", external_id=external_id, name="Ann")))
+        player = Person(session["id"], session["token"], external_id)
+        self.record.players.append(player)
+        succeeded(self.insist(deposit(player, funds)))
+        self._wallet.balances[external_id] = funds
+        self.record.deposits.append((external_id, player.id, OUTSIDE_CURRENCY, funds))
+        return player
+
+    def get(self, path, who=PLATFORM, **query):
+        return succeeded(self._retry(lambda client: self._send(client, who, "GET", path, params=query), path))
+
+    def insist(self, sent):
+        """The final answer, which may be a refusal."""
+        return self._retry(lambda client: self.attempt(client, sent), sent.path)
+
+    def attempt(self, client, sent):
+        """None if the answer was lost, or says to try again."""
+        response = self._send(client, sent.who, "POST", sent.path, sent.body, sent.key)
+        if response is not None and response.ok:
+            self._note(sent, response.json())
+        return response
+
+    def _retry(self, attempt, path):
+        give_up = time.monotonic() + PATIENCE_SECONDS
+        while (response := attempt(random.choice(self.clients))) is None:
+            assert time.monotonic() < give_up, f"{path} had no answer in {PATIENCE_SECONDS} s"
+            time.sleep(RETRY_SECONDS)
+        return response
+
+    def _send(self, client, who, *parts, **options):
+        try:
+            response = client.send(*parts, headers=bearer(who), timeout=ANSWER_SECONDS, **options)
+        except requests.RequestException:
+            self.record.statuses.append("lost")
+            return None
+        self.record.statuses.append(response.status_code)
+        assert response.status_code != 500, f"{parts[1]} gave a 500"
+        return None if "Retry-After" in response.headers else response
+
+    def _note(self, sent, answer):
+        if sent.path.endswith("/deposits"):
+            self.record.deposits.append((sent.key, sent.path.split("/")[3], LEDGER_CURRENCY, sent.body["amount"]))
+        events = answer.get("events", [])
+        if sent.path == "/v1/games":
+            events = [_opening(answer["id"], sent.who, commitment=answer["commitment"])]
+        elif sent.path.endswith("/rematch"):
+            events = [*events, _opening(answer["game"]["rematch"], sent.who)]
+        self.record.acknowledged += [(sent.key, event) for event in events]
+
+
+def deposit(player, amount):
+    return request(PLATFORM, f"/v1/players/{player.id}/deposits", amount=amount, currency=LEDGER_CURRENCY)
+
+
+def bearer(who):
+    return {"Authorization": f"Bearer {who.token}"}
+
+
+def _opening(game_id, who, **data):
+    return {"game_id": game_id, "version": 1, "type": "game_created", "actor": who.id, "data": data}

@@ -1,0 +1,68 @@
+"""What the service and the platform hold after a run, read as an admin would."""
+
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tests.chaos.callers import ADMIN, Record
+from tests.chaos.outside import LEDGER_CURRENCY, OUTSIDE_CURRENCY
+
+
+class Entry(NamedTuple):
+    """A line in the books of either wallet."""
+
+    transaction_id: str
+    type: str
+    player: str
+    game_id: str | None
+    amount: int
+    currency: str
+
+
+@dataclass
+class Evidence:
+    record: Record
+    logs: dict
+    entries: list
+    balances: dict
+    announced: set
+    # When each fault was over, in epoch seconds.
+    recoveries: list
+
+
+def gather(callers, outside, recoveries):
+    games = _items(callers, "/v1/games", limit=100)
+    logs = {game["id"]: _items(callers, f"/v1/games/{game['id']}/events", limit=1000) for game in games}
+    entries, balances = [], {}
+    for player in callers.record.players:
+        path = f"/v1/players/{player.id}"
+        entries += [_entry(row, player.id) for row in _items(callers, f"{path}/transactions", limit=100)]
+        balances[player.id, LEDGER_CURRENCY] = callers.get(f"{path}/wallet")["balances"][LEDGER_CURRENCY]
+        balances[player.id, OUTSIDE_CURRENCY] = outside.wallet.balances[player.external_id]
+    ids = {player.external_id: player.id for player in callers.record.players}
+    entries += [_entry(call, ids[call["external_id"]]) for call in list(outside.wallet.done.values())]
+    return Evidence(callers.record, logs, entries, balances, set(outside.announced), recoveries)
+
+
+def wait_for_rest(store, seconds):
+    """Until no money and no webhook is due. If that never happens, the checker says what is missing."""
+    give_up = time.monotonic() + seconds
+    while due_lists(store) and time.monotonic() < give_up:
+        time.sleep(0.2)
+
+
+def due_lists(store):
+    return [key for key in store.keys("*:due:*") if not key.endswith((":clock", ":chores"))]
+
+
+def _entry(row, player):
+    return Entry(row["transaction_id"], row["type"], player, row["game_id"], row["amount"], row["currency"])
+
+
+def _items(callers, path, **query):
+    page = callers.get(path, ADMIN, **query)
+    items = page["items"]
+    while page["next_cursor"]:
+        page = callers.get(path, ADMIN, cursor=page["next_cursor"], **query)
+        items += page["items"]
+    return items

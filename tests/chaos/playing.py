@@ -1,0 +1,146 @@
+"""One table of a chaos run, from opening to its end."""
+
+import contextlib
+import random
+import threading
+import time
+from functools import partial
+
+import requests
+
+from tests.chaos.callers import ADMIN, ANSWER_SECONDS, PATIENCE_SECONDS, PLATFORM, bearer, deposit, request
+from tests.chaos.plans import BIG_DRAWS, plan
+from tests.harness.client import EventStream, at_once, succeeded
+
+# Losing a race, to another player or to the clock, is the only good reason for a refusal here.
+_RACES = {"table_full", "wrong_phase", "stale_turn", "not_your_turn", "betting_closed", "already_rolled"}
+_RACES |= {"already_cut", "must_roll", "not_enough_cards", "still_in"}
+_ENDS = ("game_finished", "game_cancelled")
+
+
+class Sitting:
+    def __init__(self, callers, people, seed, number):
+        self._callers, self._luck = callers, random.Random(f"{seed}:{number}")
+        self._settings, self._twist = plan(number, self._luck)
+        self._people = {each.id: each for each in self._luck.sample(people, self._settings["max_players"] + 2)}
+        self._watched = number % 5 == 0
+        self._accepted = []
+
+    def play(self):
+        self._game = succeeded(self._callers.insist(request(PLATFORM, "/v1/games", **self._settings)))
+        self._path = f"/v1/games/{self._game['id']}"
+        watcher = threading.Thread(target=self._watch, daemon=True)
+        if self._watched:
+            watcher.start()
+        self._fill_lobby(list(self._people.values()))
+        self._play_on()
+        self._send_again()
+        if self._watched:
+            watcher.join(PATIENCE_SECONDS)
+            assert not watcher.is_alive(), f"The stream of {self._path} never brought its end"
+
+    def _fill_lobby(self, people):
+        *early, last, rival, other_rival = people
+        if self._luck.random() < 0.2:
+            self._accepted.append(deposit(last, self._luck.randint(1, 999)))
+            succeeded(self._callers.insist(self._accepted[-1]))
+        for person in early:
+            self._move(person, "ante", client_seed=f"{self._luck.getrandbits(64):x}")
+        if self._twist == "expired lobby":
+            self._wait_while(lambda: self._game["status"] == "open")
+        elif self._twist == "left and cancelled":
+            self._move(early[0], "leave")
+            at_once([partial(self._move, last, "ante"), partial(self._move, PLATFORM, "cancel")])
+        else:
+            racers = (last, rival, other_rival) if self._twist == "seat race" else (last,)
+            at_once([partial(self._move, person, "ante") for person in racers])
+        self._look()
+
+    def _play_on(self):
+        moves, twist_at = 0, self._luck.randint(0, 3)
+        while self._game["status"] == "playing":
+            if moves == twist_at and self._twist == "cancelled in play":
+                at_once([partial(self._move, ADMIN, "cancel"), self._take_turn])
+                self._look()
+            elif moves == twist_at and self._twist == "silent player":
+                turn = self._game["turn"]["number"]
+                self._wait_while(lambda turn=turn: self._game["deadline"] and self._game["turn"]["number"] == turn)
+            else:
+                self._take_turn()
+                self._perhaps_bet()
+            moves += 1
+
+    def _take_turn(self):
+        game, luck = self._game, self._luck
+        if not game["waiting_for"]:
+            return
+        player = self._people[game["waiting_for"][0]]
+        # Without `turn`, only the key stands between a retry and a second move.
+        move = partial(self._move, player, **luck.choice(({}, {"turn": game["turn"]["number"]})))
+        if game["phase"] == "vote":
+            move("vote", suspect=luck.choice(self._seated("in")))
+        elif game["phase"] != "turn":
+            pay = "ante" if game["phase"] == "re_ante" else "buy-back"
+            move(luck.choice((pay, pay, "pass")))
+        elif game["variant"] == "assassin_ace" and not game["turn"]["roll"]:
+            move("roll")
+        elif game["variant"] not in BIG_DRAWS:
+            move("draw")
+        elif game["cards_left"] > 1 and not game["turn"]["cut"] and luck.random() < 0.1:
+            move("cut", position=luck.randint(1, game["cards_left"] - 1))
+        else:
+            move("draw", count=luck.randint(1, game["cards_left"]))
+
+    def _perhaps_bet(self):
+        bets, out = self._game["side_bets"], self._seated("out")
+        if bets["open"] and out and len(bets["bets"]) < 3:
+            on, amount = self._luck.choice(self._seated("in")), self._luck.randint(1, 101)
+            self._move(self._people[self._luck.choice(out)], "side-bets", on=on, amount=amount, pool=bets["number"])
+            self._perhaps_bet()
+
+    def _move(self, person, name, **body):
+        sent = request(person, f"{self._path}/{name}", **body)
+        response = self._callers.insist(sent)
+        if response.ok:
+            self._accepted.append(sent)
+            self._game = response.json()["game"]
+            return
+        problem = response.json()
+        backed_a_loser = name == "side-bets" and problem["code"] == "invalid_request"
+        assert problem["code"] in _RACES or backed_a_loser, f"{sent.path} was refused: {problem['detail']}"
+        self._look()
+
+    def _send_again(self):
+        """A late copy of a request, as a network or an impatient client makes."""
+        for sent in self._luck.sample(self._accepted, min(2, len(self._accepted))):
+            response = self._callers.insist(sent)
+            assert response.ok, f"{sent.path} was accepted once, and then refused: {response.json()['detail']}"
+
+    def _seated(self, status):
+        return [player["id"] for player in self._game["players"] if player["status"] == status]
+
+    def _look(self):
+        self._game = self._callers.get(self._path)
+
+    def _wait_while(self, waiting):
+        give_up = time.monotonic() + PATIENCE_SECONDS
+        while waiting():
+            assert time.monotonic() < give_up, f"The clock of {self._path} did not run"
+            self._callers.get(f"{self._path}/events", after=self._game["version"], wait=3)
+            self._look()
+
+    def _watch(self):
+        seen = []
+        self._callers.record.watched.append((self._game["id"], seen))
+        while True:
+            headers = bearer(PLATFORM) | {"Last-Event-ID": str(seen[-1]["version"] if seen else 0)}
+            send = partial(random.choice(self._callers.clients).send, stream=True, timeout=ANSWER_SECONDS)
+            with (
+                contextlib.suppress(requests.RequestException),
+                EventStream(send("GET", f"{self._path}/stream", headers=headers)) as stream,
+            ):
+                for event in stream:
+                    seen.append(event)
+                    if event["type"] in _ENDS:
+                        return
+            time.sleep(0.3)

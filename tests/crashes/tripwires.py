@@ -1,0 +1,68 @@
+"""Faults at an exact step of one piece of work, so that many crash points can share one process and one kill."""
+
+import re
+import threading
+import time
+
+from tests.chaos.evidence import due_lists
+from tests.chaos.proxy import LOSE_COMMAND, PASS
+
+_NAMES = re.compile(r"[a-z0-9]{12,24}")
+_NEW_INTENT = re.compile(r'\[\["([a-z2-7]{24})"')
+# A script sent again as text, notes on failed work, and webhooks, which have crash points of their own.
+_NOT_A_STEP = re.compile(r"^EVAL |^HDEL \S+:troubles |^ZREM \S+:due:announce |msg_")
+
+
+class Tripwire:
+    """Gives `verdict` to step number `at`. If it is `fatal`, the process gets nothing more done on this work."""
+
+    def __init__(self, at=None, verdict=PASS, fatal=False):
+        self._at, self._verdict, self._fatal = at, verdict, fatal
+        self._lock = threading.Lock()
+        self.steps = 0
+        self.sprung = False
+        # What else happens in the world just before a step, by its number.
+        self.meanwhile = {}
+
+    def judge(self):
+        with self._lock:
+            if self.sprung:
+                return LOSE_COMMAND if self._fatal else PASS
+            self.meanwhile.get(self.steps, lambda: None)()
+            self.sprung = self.steps == self._at
+            self.steps += 1
+            return self._verdict if self.sprung else PASS
+
+
+class Tripwires:
+    """Those of one process. A step is a write to Redis or a call to the wallet that names the wire's subject."""
+
+    def __init__(self):
+        self.by_name = {}
+
+    def judge(self, text):
+        wire = next((self.by_name[name] for name in _NAMES.findall(text) if name in self.by_name), None)
+        if wire is None or _NOT_A_STEP.search(text):
+            return PASS
+        # Some later steps name the stake and not its game.
+        self.by_name.update(dict.fromkeys(_NEW_INTENT.findall(text), wire))
+        return wire.judge()
+
+
+def hurry(store):
+    """Let every lease and back-off run out now, as if the time had passed."""
+    for key in store.keys("*"):
+        if ":staking:" in key:
+            store.delete(key)
+        elif key.endswith(":state"):
+            store.hdel(key, "busy_until")
+        elif ":due:" in key and not key.endswith((":clock", ":chores")) and (members := store.zrange(key, 0, -1)):
+            store.zadd(key, dict.fromkeys(members, 0), xx=True)
+
+
+def hurry_to_rest(store):
+    give_up = time.monotonic() + 60
+    while due_lists(store):
+        assert time.monotonic() < give_up, f"Work is still due in {due_lists(store)}"
+        hurry(store)
+        time.sleep(0.3)
