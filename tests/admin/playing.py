@@ -152,14 +152,16 @@ def dump(house):
     return {key: redis.dump(key) for key in redis.scan_iter(f"{house.store.keys.prefix}:*", count=1000)}
 
 
-def run(house, name, *arguments):
+def run(house, name, *arguments, **variables):
     """A command, in this process. With no house it finds no store."""
     module = importlib.import_module(f"service.commands.{'import_' if name == 'import' else name}")
     environment = {variable: None for variable in os.environ if variable.startswith("SPADILLE_")}
     if house:
         environment["SPADILLE_REDIS_URL"] = house.settings.redis_url
         environment["SPADILLE_KEY_PREFIX"] = house.settings.key_prefix
-    return CliRunner().invoke(module.command, [*map(str, arguments)], env=environment, catch_exceptions=False)
+    return CliRunner().invoke(
+        module.command, [*map(str, arguments)], env=environment | variables, catch_exceptions=False
+    )
 
 
 def ran(house, name, *arguments):
