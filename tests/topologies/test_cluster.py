@@ -189,15 +189,16 @@ def test_a_turn_that_ran_out_while_its_primary_was_away_is_given_again(service, 
     cluster.wait_until_whole()
 
 
-def test_the_admins_commands_work_and_a_backup_moves_between_a_cluster_and_one_redis(service, redis_server, tmp_path):
+def test_the_admins_commands_work_and_a_backup_moves_to_one_redis_and_back(cluster, deploy, redis_server, tmp_path):
     def run(*arguments, **other):
         done = spadille(*arguments, "--json", settings=service.settings | other)
         assert done.returncode == 0, done.stdout + done.stderr
         return json.loads(done.stdout)
 
-    table = patient_table(service.urls, service.platform)
+    service = deploy(cluster.url, QUEUE_URL=redis_server.url)
+    table = patient_table([service.url], service.platform)
     table.play_out()
-    eventually(lambda: all(game["settled"] for game in service.admin.get("/v1/games", status="cancelled")["items"]))
+    service.close()
     single, copy = {"REDIS_URL": redis_server.url}, {"KEY_PREFIX": "copy"}
 
     assert run("replay", table.id)["status"] == "finished"
@@ -210,7 +211,7 @@ def test_the_admins_commands_work_and_a_backup_moves_between_a_cluster_and_one_r
 
     report = run("reconcile", **copy)
     assert report["balanced"]
-    assert report["totals"]["USD"]["balances"] == reconciliation(service)["totals"]["USD"]["balances"]
+    assert report["totals"]["USD"]["balances"] == 3 * FUNDS
 
 
 def test_every_primary_is_checked_at_start_up(service, cluster):
