@@ -13,7 +13,7 @@ import orjson
 
 from events.transfer.documents import BadFile, Document
 from events.transfer.records import ALL, FORMAT, GAMES, VERSION, GameRecord, Json, KeyRecord, read_game, read_key
-from spadille.rules import rfc3339
+from spadille.rules import parse_time, rfc3339
 from spadille.rules.verify import Unsound
 from spadille.storage.opening import FORMAT_VERSION
 from spadille.times import now_ms
@@ -78,11 +78,14 @@ class Export:
         if first is None or not is_header(first):
             raise BadFile(first.line if first else 1, "an export starts with its header, and this file does not")
         self._line, header = first
+        for name in ("version", "store_format", "partitions"):
+            if type(header.get(name)) is not int or header[name] < 1:
+                raise BadFile(first.line, f"the header's {name} must be a whole number above 0")
         for name, newest in (("version", VERSION), ("store_format", FORMAT_VERSION)):
-            if type(header.get(name)) is not int or not 1 <= header[name] <= newest:
+            if header[name] > newest:
                 raise BadFile(first.line, f"this release reads an export's {name} up to {newest}. Upgrade Spadille")
-        if header.get("holds") not in (GAMES, ALL) or type(header.get("partitions")) is not int:
-            raise BadFile(first.line, "the header is malformed")
+        if header.get("holds") not in (GAMES, ALL):
+            raise BadFile(first.line, f"the header's holds must be {GAMES} or {ALL}")
         self.holds: str = header["holds"]
         self.partitions: int = header["partitions"]
         # Once the end is read, this stands for the whole file.
@@ -119,9 +122,22 @@ class Export:
         return game
 
     def _follow(self, document: Document) -> None:
+        line, value = document
         try:
-            self.check = check_of(self.check, document.value)
-        except orjson.JSONEncodeError:
-            raise BadFile(document.line, "it holds a value that no export has") from None
-        if document.value.get("check") != self.check:
-            raise BadFile(document.line, "its check fails: it was changed or moved, or the line before it is missing")
+            check = check_of(self.check, value)
+            if check != value.get("check"):
+                check = check_of(self.check, _with_our_times(value))
+        except (ArithmeticError, orjson.JSONEncodeError, RecursionError, ValueError):
+            raise BadFile(line, "it holds a value that no export has") from None
+        if check != value.get("check"):
+            raise BadFile(line, "its check fails: it was changed or moved, or the line before it is missing")
+        self.check = check
+
+
+def _with_our_times(value: Any, name: str = "") -> Any:
+    """Some tools read a time as a date, and write the same instant in another way."""
+    if isinstance(value, dict):
+        return {each: _with_our_times(value[each], each) for each in value}
+    if isinstance(value, list):
+        return [_with_our_times(each) for each in value]
+    return rfc3339(parse_time(value)) if name in ("at", "deadline") and isinstance(value, str) else value

@@ -55,6 +55,7 @@ SAVINGS = {
     "pretty-printed": lambda text: pretty(text).encode(),
     "as one array": lambda text: json.dumps([json.loads(line) for line in text.splitlines()], indent=1).encode(),
     "with 100.0 for 100": lambda text: text.replace('"ante":100,', '"ante":100.0,').encode(),
+    "with times spelt another way": lambda text: text.replace('Z"', '0000+00:00"').encode(),
     "gzipped": lambda text: gzip.compress(pretty(text).encode("utf-16")),
 }
 

@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from events.audit.reconciliation import reconcile
@@ -88,18 +86,6 @@ def test_a_resolved_payout_never_reaches_the_outside_wallet(outside):
     assert (table.view()["settled"], outside.wallet.balances[winner.external_id]) == (True, 0)
 
 
-def test_a_payout_cannot_be_resolved_while_the_wallet_is_being_called(outside):
-    called, answer = threading.Event(), threading.Event()
-    table, _ = stuck_debt(outside, lambda call, act: called.set() or (answer.wait(30) and act()))
-    assert called.wait(30)
-
-    response = outside.admin.send("POST", f"{OWED}/{owed_by(outside, table.id)[0]['id']}/resolve")
-    answer.set()
-
-    assert refusal(response) == (409, "request_in_progress")
-    table.settled()
-
-
 class Recording:
     """An outside wallet, as the settlement sees it."""
 
@@ -114,6 +100,21 @@ class Recording:
 
     def rollback(self, debit):
         raise WalletUnavailable("It is down.")
+
+
+def test_a_payout_cannot_be_resolved_while_the_wallet_is_being_called(house):
+    house.wallets[PLATFORM_WALLET] = outside = Recording()
+    game = duel(house, wallet="platform")
+    debt = Obligations(house).find(game.debt.id)
+
+    def resolve_meanwhile(transfer):
+        with pytest.raises(Refusal, match="request_in_progress"):
+            remedies.resolve(house, debt, "key")
+
+    outside.credit = resolve_meanwhile
+    game.pay()
+
+    assert Obligations(house).find(debt.id).status == "paid"
 
 
 @pytest.mark.parametrize("wallet", ["ledger", "platform"])

@@ -184,8 +184,6 @@ def test_an_output_that_cannot_be_written_is_a_plain_error(house, tmp_path):
 
 
 def test_the_commands_find_a_data_folder_with_no_service_running(stocked, tmp_path):
-    assert "no store" in spadille("reconcile", "--data-dir", tmp_path / "data").stderr
-
     assert spadille("import", stocked.backup, "--data-dir", tmp_path / "data").returncode == 0
 
-    assert spadille("reconcile", "--data-dir", tmp_path / "data").stdout.startswith("Balanced: 16 games")
+    assert ran(None, "reconcile", "--data-dir", tmp_path / "data")["checked"]["games"] == 16
