@@ -77,9 +77,9 @@ class WalletCheck:
     def _match(self, entry: Movement) -> str | Discrepancy | None:
         """None when a log has it, and so has counted it. Otherwise the total that it belongs in, or its fault."""
         if logged := self._expected.find(self._player, entry.transaction_id):
-            if logged.resolved:
-                return Discrepancy.about("paid_twice", entry)
-            return None if logged.movement.repeats(entry) else stragglers.differs(logged.movement, entry)
+            if not logged.movement.repeats(entry):
+                return stragglers.differs(logged.movement, entry)
+            return Discrepancy.about("paid_twice", entry) if logged.resolved else None
         if self._expected.enter_archived(entry.game_id or "", 0 if is_guest_id(self._player) else entry.change):
             return "archived"
         return self._match_rollback(entry) if entry.type == "rollback" else stragglers.explain(self._house, entry)

@@ -4,10 +4,12 @@
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
 from events import due
+from events.audit.logs import MALFORMED
 from events.due import Work
 from events.house import House
 from events.intents import SWEEP_AFTER_MS, Intent
@@ -59,7 +61,12 @@ class Obligations:
     def page(self, after: str, limit: int) -> tuple[list[Obligation], str | None]:
         """What is owed, in the order of the ids, and the `after` of the next page."""
         ids = list(islice(self._ids(after), limit + 1))
-        found = [each for each in map(self.find, ids[:limit]) if each and each.status == "owed"]
+        found = []
+        for obligation_id in ids[:limit]:
+            # One damaged log must not hide what the others owe. The reconciliation names it.
+            with suppress(*MALFORMED):
+                if (obligation := self.find(obligation_id)) and obligation.status == "owed":
+                    found.append(obligation)
         return found, ids[limit - 1] if len(ids) > limit else None
 
     def find(self, obligation_id: str) -> Obligation | None:

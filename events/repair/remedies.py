@@ -38,10 +38,16 @@ def _resolve_payout(house: House, debt: Obligation, by: str) -> None:
     marked_by = house.settlement.resolutions.mark(debt.id, by)
     if marked_by is None:
         raise Refusal("request_in_progress", "A worker is calling the wallet about this. Try again in a few seconds.")
-    if debt.wallet == LEDGER and not house.ledger.void(debt.player, debt.id):
+    if debt.wallet == LEDGER and not house.ledger.void(debt.player, debt.id) and _ledger_has_paid(house, debt):
         house.settlement.record(debt.id, resolved_by=None)
         raise _already_paid()
     house.settlement.record(debt.id, resolved_by=marked_by)
+
+
+def _ledger_has_paid(house: House, debt: Obligation) -> bool:
+    """A game that a failover sent back can owe another amount under an id that the ledger has used."""
+    entry = house.ledger.find(debt.player or "", debt.id)
+    return entry is not None and (entry.amount, entry.reason) == (debt.amount, debt.reason)
 
 
 def _resolve_rollback(house: House, rollback: Obligation, by: str) -> None:

@@ -165,6 +165,24 @@ def test_a_debt_that_the_ledger_has_paid_cannot_be_resolved_though_it_is_not_yet
     assert Obligations(house).find(debt.id).status == "paid"
 
 
+def test_a_debt_whose_id_the_ledger_has_used_for_another_amount_can_be_resolved(house):
+    game = duel(house)
+    debt = Obligations(house).find(game.debt.id)
+    house.ledger.credit(Transfer(debt.id, debt.player, game.id, "win", 150, "USD"))
+
+    remedies.resolve(house, debt, "key")
+
+    assert Obligations(house).find(debt.id).status == "resolved"
+    assert [each["kind"] for each in reconcile(house)["discrepancies"]] == ["transaction_differs"]
+
+
+def test_a_damaged_log_does_not_hide_what_other_games_owe(house):
+    damaged, sound = duel(house), duel(house)
+    house.store.redis.xadd(house.store.keys.log(damaged.id), {"t": "x", "e": "{"}, id="99-0")
+
+    assert [each.id for each in Obligations(house).page("", 10)[0]] == [sound.debt.id]
+
+
 def test_a_stuck_rollback_is_listed_and_can_be_resolved(house):
     house.wallets[PLATFORM_WALLET] = Recording()
     game, obligations = Game(house, [], max_players=2, wallet="platform"), Obligations(house)
