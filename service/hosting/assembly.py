@@ -9,6 +9,7 @@ from events.metrics import Meter
 from service.app import create_app
 from service.callers import Callers
 from service.calls import Services
+from service.hosting.shared_trips import SharedTrips
 from service.live.hub import Hub
 from service.live.listener import Listener
 from spadille.settings import Settings
@@ -18,7 +19,8 @@ from spadille.storage.store import Store
 
 
 def assemble(settings: Settings) -> tuple[Flask, Hub]:
-    house = House(settings, _wait_for_store(settings))
+    store = _wait_for_store(settings)
+    house = House(settings, SharedTrips(store) if type(store) is Store else store)
     hub = Hub(house.games)
     meter = Meter(house, "api", lambda: hub.watching)
     app = create_app(Services(house, Callers(settings, house.profiles), hub), meter)
