@@ -27,6 +27,8 @@ WRITE_SECONDS = 10
 STOP_SECONDS = 10
 # While stopping, how long a new or just used connection still has to bring a request.
 LAST_CALL_SECONDS = 1
+# At Python's 700, requests in flight are taken for old objects, and soon set off a walk over every open stream.
+NEW_OBJECTS_PER_COLLECTION = 20_000
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -104,6 +106,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         app, self.hub = assemble(self._settings)
         # What start-up made lives for ever, so the collector need never walk it again.
         gc.freeze()
+        gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
         return app
 
 
