@@ -91,6 +91,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_connections": MAX_CONNECTIONS,
             "keepalive": IDLE_SECONDS,
             "graceful_timeout": STOP_SECONDS,
+            # Nothing reads the scheme or script name that a proxy could set, so no request need be checked for them.
+            "forwarded_allow_ips": "",
             "loglevel": "warning",
             "control_socket_disable": True,
             "on_starting": lambda _: start_logging(),
