@@ -50,7 +50,7 @@ class Stream:
         if game.state.version < self._sent:
             # A failover has lost events that this client saw. Connecting again tells it so.
             self.close()
-        while events := self._games.events(game, self._sent, PAGE_EVENTS):
+        while self._sent < game.state.version and (events := self._games.events(game, self._sent, PAGE_EVENTS)):
             self._sent = events[-1].version
             yield b"".join([self._frame(game, event) for event in events])
 

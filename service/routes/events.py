@@ -69,7 +69,10 @@ def stream_events(call: Call, game: Game) -> Response:
     watch = call.hub.watch(game, call.viewer, call.http.environ["gunicorn.socket"])
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
     return Response(
-        Stream(call.house.games, watch, after), headers=headers, content_type="text/event-stream; charset=utf-8"
+        Stream(call.house.games, watch, after),
+        headers=headers,
+        content_type="text/event-stream; charset=utf-8",
+        direct_passthrough=True,
     )
 
 
