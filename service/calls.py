@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import gevent
@@ -11,6 +10,9 @@ import orjson
 from flask import Request as HttpRequest
 from flask import Response
 from marshmallow import Schema, ValidationError
+
+# Not the standard one: in Python 3.11 its instances share a lock, so one slow body would hold up every other.
+from werkzeug.utils import cached_property
 
 from events.house import House
 from events.idempotency import Request

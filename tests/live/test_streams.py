@@ -161,6 +161,17 @@ def _read_to_the_end(connection):
     return b"".join(iter(lambda: connection.recv(65536), b""))
 
 
+def test_a_body_that_is_slow_to_arrive_holds_up_no_other(service):
+    with _connect(service, "POST /v1/games HTTP/1.0") as slow:
+        slow.sendall(b"Content-Length: 2\r\n\r\n{")
+        for _ in range(3):
+            service.table()
+
+        slow.sendall(b"}")
+
+        assert b" 201 " in _read_to_the_end(slow)
+
+
 def test_slow_clients_are_dropped_without_delaying_others_and_can_resume(service):
     house, table = service.house(), service.table(ante=0, max_players=100)
     for _ in range(100):
