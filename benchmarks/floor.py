@@ -1,6 +1,5 @@
 """The floor: the API's own HTTP server, with a bare Flask route that makes one Lua XADD."""
 
-import gc
 from typing import Any
 
 from service.hosting.http_server import Server
@@ -22,7 +21,6 @@ class Floor(Server):
         def draw(game_id: str) -> bytes:
             return b'{"id":"%b"}' % append([game_id], [request.get_data()])
 
-        gc.freeze()
         return app
 
 

@@ -35,6 +35,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
     """Drops clients that stop reading, and on SIGTERM waits only for the requests in hand."""
 
     def run(self) -> None:
+        # What start-up made lives for ever, so the collector need never walk it again.
+        gc.freeze()
+        gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
         self._idle_since: dict[socket.socket, float] = {}
         gevent.spawn(self._drain)
         super().run()
@@ -106,9 +109,6 @@ class Server(BaseApplication):  # type: ignore[misc]
 
         start_logging()
         app, self.hub = assemble(self._settings)
-        # What start-up made lives for ever, so the collector need never walk it again.
-        gc.freeze()
-        gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
         return app
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import gevent
 from gevent.event import AsyncResult
+from redis.exceptions import ConnectionError as ConnectionLost
 
 from spadille.storage.store import Store, Word
 
@@ -36,6 +37,7 @@ class SharedTrips(Store):
         if trip is not self._boarding:
             return
         self._boarding = []
+        answers: list[Any] = [ConnectionLost("The round trip was broken off.")] * len(trip)
         try:
             with self.redis.pipeline(transaction=False) as pipeline:
                 for words, _ in trip:
@@ -43,8 +45,9 @@ class SharedTrips(Store):
                 answers = pipeline.execute(raise_on_error=False)
         except Exception as error:
             answers = [error] * len(trip)
-        for (_, reply), answer in zip(trip, answers, strict=True):
-            if isinstance(answer, Exception):
-                reply.set_exception(answer)
-            else:
-                reply.set(answer)
+        finally:
+            for (_, reply), answer in zip(trip, answers, strict=True):
+                if isinstance(answer, Exception):
+                    reply.set_exception(answer)
+                else:
+                    reply.set(answer)
