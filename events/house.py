@@ -7,6 +7,7 @@ from events.intents import Intents
 from events.lobby import Lobby
 from events.log import Log
 from events.pulse import Pulse
+from events.resolutions import Resolutions
 from events.settlement import Settlement
 from events.stakes import Stakes
 from spadille.accounts.cashier import Cashier
@@ -43,7 +44,8 @@ class House:
         self.intents = Intents(store)
         self.stakes = Stakes(self.intents, self.due, self.players, self.wallets)
         self.commands = Commands(self.log, self.games, self.stakes)
-        self.settlement = Settlement(self.games, self.commands, self.wallets)
+        self.resolutions = Resolutions(store)
+        self.settlement = Settlement(self.games, self.commands, self.wallets, self.resolutions)
 
     def wallet_for(self, currency: str) -> str:
         """For new tables and deposits. A table keeps the wallet that it opened with."""

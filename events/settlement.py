@@ -6,19 +6,18 @@ from events.commands import Commands
 from events.games import Games
 from events.resolutions import Resolutions
 from events.stakes import wallet_named
-from spadille.accounts.ledger import Ledger
 from spadille.accounts.wallet import LEDGER, Transfer, Wallet
 from spadille.rules import ADMIN, TABLE, Command, Refusal
 
 
 class Settlement:
-    def __init__(self, games: Games, commands: Commands, wallets: Mapping[str, Wallet]) -> None:
-        ledger = wallets[LEDGER]
-        assert isinstance(ledger, Ledger)
+    def __init__(
+        self, games: Games, commands: Commands, wallets: Mapping[str, Wallet], resolutions: Resolutions
+    ) -> None:
         self._games = games
         self._commands = commands
         self._wallets = wallets
-        self.resolutions = Resolutions(ledger.store)
+        self._resolutions = resolutions
 
     def share_pool(self, game_id: str, pool: int) -> None:
         """Turn a decided pool of side bets into debts."""
@@ -37,14 +36,14 @@ class Settlement:
     def _credit(self, wallet: str, transfer: Transfer) -> str | None:
         """Credits nothing, and gives the admin, if one has marked the debt as paid by other means."""
         if wallet != LEDGER:
-            with self.resolutions.paying(transfer.transaction_id) as by:
+            with self._resolutions.paying(transfer.transaction_id) as by:
                 if not by:
                     wallet_named(self._wallets, wallet).credit(transfer)
                 return by
         try:
             self._wallets[LEDGER].credit(transfer)
         except Refusal:
-            if by := self.resolutions.marked_by(transfer.transaction_id):
+            if by := self._resolutions.marked_by(transfer.transaction_id):
                 return by
             raise
         return None

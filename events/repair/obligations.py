@@ -141,7 +141,7 @@ class Obligations:
         )
         for row in (Movement.decode(each.removeprefix(state.id)) for each in rows):
             if row.type == "debit" and row.transaction_id == transaction_id:
-                status = "resolved" if self._house.settlement.resolutions.marked_by(own_id) else "paid"
+                status = "resolved" if self._house.resolutions.marked_by(own_id) else "paid"
                 return _owed_by(state, own_id, "rollback", status, row.player, row.amount, row.reason, row.at)
         return None
 

@@ -35,7 +35,7 @@ def resolve(house: House, obligation: Obligation, by: str) -> None:
 def _resolve_payout(house: House, debt: Obligation, by: str) -> None:
     assert debt.player
     # The mark comes first: if this is cut short, the worker finds it and finishes the job.
-    marked_by = house.settlement.resolutions.mark(debt.id, by)
+    marked_by = house.resolutions.mark(debt.id, by)
     if marked_by is None:
         raise Refusal("request_in_progress", "A worker is calling the wallet about this. Try again in a few seconds.")
     if debt.wallet == LEDGER and not house.ledger.void(debt.player, debt.id) and _ledger_has_paid(house, debt):
@@ -54,7 +54,7 @@ def _resolve_rollback(house: House, rollback: Obligation, by: str) -> None:
     intent = house.intents.claim(rollback.work.partition, rollback.work.subject)
     if intent is None:
         raise Refusal("wrong_phase", "This stake has just reached its game or gone back. Do not pay it again.")
-    house.settlement.resolutions.mark(rollback.id, by)
+    house.resolutions.mark(rollback.id, by)
     house.intents.close(intent)
 
 

@@ -51,7 +51,7 @@ class TransactionMismatch(Exception):
 
 class Ledger:
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self._store = store
 
     def debit(self, transfer: Transfer) -> None:
         self.post(Movement.of("debit", transfer, now_ms()))
@@ -69,7 +69,7 @@ class Ledger:
         """Enter it once. Gives the entry that stands: the earlier one, if the id is known."""
         assert entry.player
         keys = [self._key(entry.player, name) for name in ("balances", "entries", "seen", "profile")]
-        outcome, *stored = self.store.run(
+        outcome, *stored = self._store.run(
             _POST_OWED if entry.type in ("credit", "rollback") else _POST,
             keys,
             [entry.transaction_id, entry.type, entry.currency, entry.change, entry.encode(), undoes, MAX_BALANCE],
@@ -85,33 +85,33 @@ class Ledger:
 
     def void(self, player: str, transaction_id: str) -> bool:
         """See that this transaction is never entered. False if it already has been."""
-        return bool(self.store.run(_VOID, [self._key(player, "seen")], [transaction_id]) == "void")
+        return bool(self._store.run(_VOID, [self._key(player, "seen")], [transaction_id]) == "void")
 
     def snapshot(self, player: str) -> tuple[dict[str, int], int]:
         """The balances, and how many entries there were at that same instant."""
-        count, pairs = self.store.run(_SNAPSHOT, [self._key(player, "balances"), self._key(player, "entries")])
+        count, pairs = self._store.run(_SNAPSHOT, [self._key(player, "balances"), self._key(player, "entries")])
         return dict(zip(pairs[::2], map(int, pairs[1::2]), strict=True)), count
 
     def find(self, player: str, transaction_id: str) -> Movement | None:
-        index = self.store.call("HGET", self._key(player, "seen"), transaction_id)
+        index = self._store.call("HGET", self._key(player, "seen"), transaction_id)
         if index in (None, "void"):
             return None
-        return Movement.decode(self.store.call("LINDEX", self._key(player, "entries"), index))
+        return Movement.decode(self._store.call("LINDEX", self._key(player, "entries"), index))
 
     def balances(self, player: str) -> dict[str, int]:
-        stored = self.store.call("HGETALL", self._key(player, "balances"))
+        stored = self._store.call("HGETALL", self._key(player, "balances"))
         return {currency: int(amount) for currency, amount in sorted(stored.items())}
 
     def count_entries(self, player: str) -> int:
-        return int(self.store.call("LLEN", self._key(player, "entries")))
+        return int(self._store.call("LLEN", self._key(player, "entries")))
 
     def entries(self, player: str, start: int, stop: int) -> list[Movement]:
         """Oldest first, numbered from 0, `stop` left out."""
-        stored = self.store.call("LRANGE", self._key(player, "entries"), start, stop - 1) if stop > start else []
+        stored = self._store.call("LRANGE", self._key(player, "entries"), start, stop - 1) if stop > start else []
         return [Movement.decode(entry) for entry in stored]
 
     def _key(self, player: str, name: str) -> str:
-        return self.store.keys.of_player(player, name)
+        return self._store.keys.of_player(player, name)
 
 
 def _refusal(outcome: str, entry: Movement) -> Refusal:
