@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from spadille.ids import is_game_id, partition_of
+from spadille.settings import Settings, SetupError
+from spadille.storage.opening import open_checked_store
 from spadille.storage.store import Store
 
 # A hash from game id to what the game took from the ledger's registered players, less what it paid them.
@@ -36,3 +38,11 @@ class Shelf:
 
     def key(self, game_id: str, name: str) -> str:
         return self._store.keys.in_partition(partition_of(game_id), name)
+
+
+def open_store_for_play(settings: Settings) -> Store:
+    """For the API and the workers, which must not play or pay from half of a backup."""
+    store = open_checked_store(settings)
+    if Shelf(store).restore_is_unfinished():
+        raise SetupError("A backup is only partly imported into this store. Run the same `spadille import` again.")
+    return store

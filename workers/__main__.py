@@ -13,10 +13,10 @@ from rq import Queue
 
 from events.house import House
 from events.metrics import Meter
+from events.shelf import open_store_for_play
 from spadille.logs import start_logging
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS, connect
-from spadille.storage.opening import open_checked_store
 from workers import announcer, clock, jobs
 from workers.hands import Hand
 from workers.lanes import LANES, OUTSIDE_MONEY, Lane
@@ -93,7 +93,7 @@ def main() -> None:
     stop_signals = {signal.SIGINT, signal.SIGTERM}
     try:
         settings = read_settings(os.environ)
-        crew = Crew(House(settings, open_checked_store(settings)))
+        crew = Crew(House(settings, open_store_for_play(settings)))
         signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals)
         crew.start()
     except SetupError as error:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import requests
 
+from events.shelf import open_store_for_play
 from service.hosting.children import Child, stop_together
 from service.hosting.data_folder import DataFolder
 from service.hosting.launching import address_of, api_command, listen, worker_command
 from service.hosting.private_redis import private_redis
 from spadille.settings import PREFIX, Settings, SetupError, read_settings
 from spadille.storage.connections import check_queue_url
-from spadille.storage.opening import open_checked_store
 
 READY_SECONDS = 120
 
@@ -49,7 +49,7 @@ def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, st
         listener = stack.enter_context(listen(host, port))
         if folder:
             children.append(stack.enter_context(private_redis(folder, locks[0])))
-        open_checked_store(settings).redis.close()
+        open_store_for_play(settings).redis.close()
 
         own: list[Child] = []
         stack.callback(stop_together, own)

@@ -41,6 +41,14 @@ def test_a_redis_that_is_not_there_is_reported_without_its_password():
     assert "hunter2" not in said
 
 
+@pytest.mark.parametrize("role", ROLES, ids=lambda role: role[0])
+def test_a_store_with_half_of_a_backup_is_refused(redis_server, role):
+    settings = settings_for(redis_server.url)
+    redis_server.client.hset(open_house(settings).store.keys.shared("restore"), "stage", "keys")
+
+    assert "spadille import" in why_it_stops(role, settings)
+
+
 def test_a_store_from_a_later_release_is_refused(redis_server):
     settings = settings_for(redis_server.url)
     key = open_house(settings).store.keys.shared("format")
