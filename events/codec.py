@@ -1,10 +1,13 @@
-"""How one append is stored: `[at, [type, actor, automatic, data], ...]`, as JSON."""
+"""How one append is stored: `[at, [type, actor, automatic, data], ...]`, as JSON.
+
+The actor is 0 where it is the usual one: the event's player, or the table if it has none.
+"""
 
 from collections.abc import Sequence
 
 import orjson
 
-from spadille.rules import Event
+from spadille.rules import TABLE, Event
 
 # The commonest events store their values without the names. Part of the format: never change a row.
 COLUMNS = {
@@ -21,7 +24,8 @@ def encode(events: Sequence[Event]) -> bytes:
     for event in events:
         data = event.data
         values = list(data.values()) if COLUMNS.get(event.type) == tuple(data) else data
-        rows.append((event.type, event.actor, int(event.automatic), values))
+        actor = 0 if event.actor == data.get("player", TABLE) else event.actor
+        rows.append((event.type, actor, int(event.automatic), values))
     return orjson.dumps(rows)
 
 
@@ -30,5 +34,5 @@ def decode(last_version: int, stored: str | bytes) -> list[Event]:
     events = []
     for version, (kind, actor, automatic, values) in enumerate(rows, last_version - len(rows) + 1):
         data = dict(zip(COLUMNS[kind], values, strict=False)) if type(values) is list else values
-        events.append(Event(version, kind, at, actor, automatic == 1, data))
+        events.append(Event(version, kind, at, actor or data.get("player", TABLE), automatic == 1, data))
     return events

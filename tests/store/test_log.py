@@ -105,7 +105,7 @@ def test_the_stored_form_of_an_append_is_fixed():
         Event(9, "deck_cut", 1798833600000, "table", True, {"player": "p1", "added_later": 2**60}),
     ]
     stored = (
-        b'[1798833600000,["deck_cut","p1",0,["p1",3]],'
+        b'[1798833600000,["deck_cut",0,0,["p1",3]],'
         b'["deck_cut","table",1,{"player":"p1","added_later":1152921504606846976}]]'
     )
 
