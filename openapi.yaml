@@ -284,7 +284,9 @@ paths:
       tags:
       - Players
       summary: Join as a guest, with 10,000 CHIP
-      description: Guests see and play `CHIP` tables only. One who lets their token run out is forgotten.
+      description: |-
+        Guests see and play `CHIP` tables only. One who lets their token run out is forgotten. One address may sign
+        up 500 guests an hour.
       security: []
       parameters: []
       responses:
@@ -2879,6 +2881,29 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags:
+      - Service
+      summary: Metrics, in Prometheus's text format
+      description: They cover every API and worker process of the store, so scrape one address.
+      security:
+      - admin: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '503':
           $ref: '#/components/responses/Unavailable'
 components:
