@@ -100,14 +100,14 @@ def test_the_checker_notices_tampered_evidence(short_run, kind):
 
 
 def test_the_script_fails_on_a_copy_of_the_service_that_forgets_idempotency_keys(tmp_path):
-    for folder in ("events", "scripts", "service", "spadille", "tests", "workers"):
+    for folder in ("events", "service", "spadille", "tests", "workers"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     script, guard = tmp_path / "events/append.lua", "redis.call('HSET', requests, request, record)"
     assert guard in script.read_text()
     script.write_text(script.read_text().replace(guard, ""))
 
     ran = subprocess.run(
-        [sys.executable, "scripts/chaos", "--games=4", "--faults=0", "--apis=1", "--workers=1"],
+        [sys.executable, "-m", "tests.chaos", "--games=4", "--faults=0", "--apis=1", "--workers=1"],
         cwd=tmp_path,
         env=environment() | {"PYTHONPATH": str(tmp_path), "TMPDIR": str(tmp_path)},
         capture_output=True,

@@ -1,0 +1,3 @@
+from tests.chaos.command import command
+
+command(prog_name="scripts/chaos")
