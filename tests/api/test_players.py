@@ -1,6 +1,7 @@
 import uuid
 
 import pytest
+import redis
 
 from events import guests
 from service.callers import Callers
@@ -182,9 +183,9 @@ def test_erasure_waits_for_seats_and_money_then_forgets_the_name_everywhere(serv
     assert refusal(ann.send("GET", table.path)) == (401, "unauthenticated")
     assert table.view()["players"][0]["name"] is None
     assert service.platform.get("/v1/players", external_id=ann.external_id)["items"] == []
-    stored = str(
-        [redis_server.client.hgetall(key) for key in redis_server.client.scan_iter(count=10_000, _type="hash")]
-    )
+    # As bytes, since RQ's jobs are not text.
+    with redis.Redis.from_url(redis_server.url) as raw:
+        stored = str([raw.hgetall(key) for key in raw.scan_iter(count=10_000, _type="hash")])
     assert name not in stored
     assert ann.external_id not in stored
     assert refusal(service.platform.send("PATCH", path, {"name": "Back"})) == (409, "player_erased")

@@ -1,6 +1,7 @@
 """A fault before and after every step of every piece of work, judged by the chaos run's checker."""
 
 import itertools
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -60,6 +61,8 @@ class Theatre:
         self.callers = Callers([service.url], outside.wallet)
         self.people = [self.callers.player(10**6) for _ in range(4)]
         self._house, self._victim = service.house(), Client(self.api.url)
+        # Requests at the same moment share a round trip, so one's fault would also strike the others.
+        self._one_request = threading.Lock()
 
     def begin(self, point, fatal=False):
         scene, wire = SCENES[point.scene], Tripwire(point.step, SIDES.get(point.side, PASS), fatal)
@@ -67,7 +70,8 @@ class Theatre:
             Stage(self.callers, self.people, self._house, point.currency, wire, self.wires[scene.process])
         )
         if sent and scene.process == "api":
-            answer = self.callers.attempt(self._victim, sent)
+            with self._one_request:
+                answer = self.callers.attempt(self._victim, sent)
             assert answer is None or answer.status_code in scene.statuses, (point, answer.text)
         elif sent:
             succeeded(self.callers.insist(sent))
