@@ -7,10 +7,11 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from events.metrics import Meter
 from service import pages
-from service.calls import Services, json_response
-from service.cors import allow_origin
+from service.calls import Services
+from service.common_headers import with_common_headers
 from service.dispatch import view_for
 from service.exposition import Exposition
+from service.lean_flask import JsonResponse, LeanFlask
 from service.observing import CODE, Observer
 from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
 from service.rate_limits import PlayerLimit, TooFast
@@ -27,7 +28,7 @@ logger = logging.getLogger(__name__)
 def create_app(services: Services, meter: Meter) -> Flask:
     store, settings = services.house.store, services.house.settings
     limit = PlayerLimit(store, settings.rate_limit)
-    app = Flask(__name__, static_folder=None)
+    app = LeanFlask(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     for routes in all_routes():
         for operation in routes.operations:
@@ -36,22 +37,15 @@ def create_app(services: Services, meter: Meter) -> Flask:
     app.register_blueprint(pages.blueprint)
     app.register_error_handler(Exception, _answer_error)
     app.extensions["exposition"] = Exposition(store, meter, [move.name for move in moves.routes.operations])
-    app.wsgi_app = Observer(app.wsgi_app, meter, log_all=settings.log_requests)  # type: ignore[method-assign]
-
-    @app.after_request
-    def add_common_headers(response: Response) -> Response:
-        allow_origin(settings.cors_origins, request, response)
-        response.headers.setdefault("Cache-Control", "no-store")
-        response.headers.add("X-Content-Type-Options", "nosniff")
-        return response
-
+    answering = with_common_headers(app.wsgi_app, settings.cors_origins)
+    app.wsgi_app = Observer(answering, meter, log_all=settings.log_requests)  # type: ignore[method-assign]
     return app
 
 
 def _answer_error(error: Exception) -> Response:
     body = problem(_refusal_for(error))
     request.environ[CODE] = body["code"]
-    response = json_response(body, body["status"], MEDIA_TYPE)
+    response = JsonResponse(body, body["status"], MEDIA_TYPE)
     if body["code"] in WORTH_RETRYING:
         response.headers["Retry-After"] = str(error.wait_seconds if isinstance(error, TooFast) else 1)
     if body["status"] == 401:

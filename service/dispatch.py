@@ -5,7 +5,8 @@ from collections.abc import Callable
 from flask import Response, request
 
 from service.callers import PLAYER
-from service.calls import Call, Services, json_response
+from service.calls import Call, Services
+from service.lean_flask import JsonResponse
 from service.observing import ACTOR, GAME, OPERATION
 from service.operations import Operation
 from service.rate_limits import PlayerLimit
@@ -30,7 +31,7 @@ def view_for(operation: Operation, services: Services, limit: PlayerLimit) -> Ca
         if operation.who and call.viewer.role not in operation.who:
             raise Refusal("forbidden", f"Only these may do that: {', '.join(operation.who)}.")
         answer = operation.handler(call, *found)
-        return json_response(answer, status) if isinstance(answer, dict) else answer
+        return JsonResponse(answer, status) if isinstance(answer, dict) else answer
 
     return view
 

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from contextvars import ContextVar
 from typing import Any
 
@@ -15,20 +14,15 @@ from spadille.times import now_ms
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _STANDARD_ERROR = 2
-# gunicorn follows these with the request line or a header, either of which may hold a ticket or a token.
-_QUOTES_A_REQUEST = re.compile(r"Invalid request|Error handling request")
 
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        message = record.getMessage()
-        if record.name.startswith("gunicorn") and (start := _QUOTES_A_REQUEST.match(message)):
-            message = start[0]
         line = {
             "at": rfc3339(int(record.created * 1000)),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": message.encode(errors="replace").decode(),
+            "message": record.getMessage().encode(errors="replace").decode(),
         }
         if own_id := request_id.get():
             line["request_id"] = own_id

@@ -4,6 +4,7 @@ import socket
 from collections import defaultdict
 from collections.abc import Hashable
 
+from gevent import get_hub
 from gevent.event import Event as Signal
 
 from events.games import Game, Games
@@ -28,23 +29,31 @@ class Room:
 
 
 class Watch:
-    __slots__ = ("_hub", "connection", "news", "open", "room", "viewer")
+    __slots__ = ("_hub", "_signal", "_woken", "connection", "open", "room", "viewer")
 
     def __init__(self, hub: "Hub", room: Room, viewer: Viewer, connection: socket.socket) -> None:
         self._hub = hub
         self.room = room
         self.viewer = viewer
         self.connection = connection
-        self.news = Signal()
+        self._signal = Signal()
+        self._woken = False
         self.open = True
 
     def wait(self, seconds: float) -> bool:
         """False if nothing happened in that time."""
-        self.news.wait(max(seconds, 0))
-        # Not the wait's own answer, which is no when the news and the timeout come together.
-        woken = self.news.is_set()
-        self.news.clear()
+        if not self._woken:
+            # The loop's own timer: the timeout of `wait` costs several times as much.
+            with get_hub().loop.timer(max(seconds, 0)) as timer:  # type: ignore[attr-defined]
+                timer.start(self._signal.set)
+                self._signal.wait()
+        woken, self._woken = self._woken, False
+        self._signal.clear()
         return woken
+
+    def wake(self) -> None:
+        self._woken = True
+        self._signal.set()
 
     def latest(self) -> Game:
         return self._hub.games.reach(self.room.game_id, self.room.version)
@@ -53,7 +62,7 @@ class Watch:
         if self.open:
             self.open = False
             self._hub.remove(self)
-            self.news.set()
+            self.wake()
 
     def hung_up(self) -> bool:
         """A client that has gone is otherwise noticed only at the next write."""
@@ -102,7 +111,7 @@ class Hub:
         if room := self.rooms.get(game_id):
             room.version = version
             for watch in room.watches:
-                watch.news.set()
+                watch.wake()
 
     def dismiss(self, player: str) -> None:
         for watch in list(self._by_player.get(player, ())):

@@ -9,10 +9,11 @@ from events import lobby
 from events.games import Game
 from events.records import longest_safe_draws
 from service.callers import PLAYER
-from service.calls import Call, json_response, page
+from service.calls import Call, page
 from service.contract import games as contract
 from service.contract import views
 from service.finders import find_game
+from service.lean_flask import JsonResponse
 from service.opening import open_table
 from service.operations import ANY_CALLER, ANYONE, Routes
 from service.rights import rake_is_the_platforms
@@ -51,7 +52,7 @@ def create_game(call: Call) -> Response:
     # A repeat has to look in the same partition, knowing only its key.
     partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
     state = open_table(call, new_game_id(partition), wanted, request)
-    response = json_response(view_for_caller(call, state), 201)
+    response = JsonResponse(view_for_caller(call, state), 201)
     response.headers["Location"] = f"/v1/games/{state.id}"
     return response
 
@@ -88,7 +89,7 @@ def get_game(call: Call, game: Game) -> Response:
     version = call.query.get("version", state.version)
     if version > state.version:
         raise Refusal("ahead_of_log", f"The game's last event is number {state.version}.")
-    response = json_response(
+    response: Response = JsonResponse(
         view_for_caller(call, state if version == state.version else call.house.games.as_of(state.id, version))
     )
     tag = digest(response.get_data())

@@ -7,9 +7,10 @@ from flask import Response
 from events import guests
 from events.erasure import erase_player
 from service.callers import PLAYER, TOKEN_MS
-from service.calls import Call, json_response, page
+from service.calls import Call, page
 from service.contract import players as contract
 from service.finders import find_player
+from service.lean_flask import JsonResponse
 from service.operations import ANY_CALLER, ANYONE, STAFF, Routes
 from service.rate_limits import admit_guest, client_network
 from spadille.accounts.players import Player
@@ -32,7 +33,7 @@ def register_player(call: Call) -> Response:
     """
     player, new = call.house.players.register(call.body["external_id"], call.body["name"])
     call.house.profiles.forget(player.id)
-    return json_response(_session(call, player), 201 if new else 200)
+    return JsonResponse(_session(call, player), 201 if new else 200)
 
 
 @routes.add(
