@@ -10,7 +10,7 @@ from redis.exceptions import ConnectionError as ConnectionLost
 from spadille.storage.store import Store, Word
 
 # Few enough that Redis works on one trip while this process prepares the next.
-MOST_COMMANDS = 8
+MOST_COMMANDS = 16
 
 _Trip = list[tuple[Sequence[Word], "AsyncResult[Any]"]]
 
@@ -39,10 +39,7 @@ class SharedTrips(Store):
         self._boarding = []
         answers: list[Any] = [ConnectionLost("The round trip was broken off.")] * len(trip)
         try:
-            with self.redis.pipeline(transaction=False) as pipeline:
-                for words, _ in trip:
-                    pipeline.execute_command(*words)
-                answers = pipeline.execute(raise_on_error=False)
+            answers = self._send([words for words, _ in trip])
         except Exception as error:
             answers = [error] * len(trip)
         finally:

@@ -17,7 +17,8 @@ from redis.exceptions import AskError, ClusterDownError, MovedError, NoScriptErr
 from redis.exceptions import TimeoutError as NoAnswer
 
 from spadille.storage.errands import Errand
-from spadille.storage.replicas import Words, exchange, key_of
+from spadille.storage.replicas import exchange, key_of
+from spadille.storage.trips import Words
 from spadille.storage.urls import Address
 from spadille.times import now_ms
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from redis import Redis
-from redis.exceptions import ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import ReadOnlyError, RedisError
 
-Word = str | bytes | int
-Words = Sequence[Word]
+from spadille.storage.trips import Words, borrowed, round_trip
 
 # Within the sockets' timeout.
 WAIT_MS = 1000
@@ -39,15 +38,13 @@ def key_of(words: Words) -> str:
 def exchange(primary: Redis, commands: Sequence[Words], *, asking: bool = False, **options: Any) -> list[Any]:
     """Each command's reply, or its error. `asking` is for a Cluster node that is taking over the keys' slot."""
     writes = [index for index, words in enumerate(commands) if words[0] not in _READS]
-    connection = primary.connection_pool.get_connection()
 
     def send(batch: Sequence[Words], **options: Any) -> list[Any]:
         sent = [each for words in batch for each in (("ASKING",), words)] if asking else batch
-        connection.send_packed_command(connection.pack_commands(sent))
-        replies = [_reply(primary, connection, words, options) for words in sent]
+        replies = round_trip(primary, connection, sent, **options)
         return replies[1::2] if asking else replies
 
-    try:
+    with borrowed(primary) as connection:
         if not writes:
             return send(commands, **options)
         *replies, role = send([*commands, ("ROLE",)], **options)
@@ -62,19 +59,6 @@ def exchange(primary: Redis, commands: Sequence[Words], *, asking: bool = False,
             # It is a replica now. Its name may lead a new connection to the new primary.
             connection.disconnect()
         return replies
-    except BaseException:
-        # Replies may still be on their way, and must not reach the connection's next user.
-        connection.disconnect()
-        raise
-    finally:
-        primary.connection_pool.release(connection)
-
-
-def _reply(primary: Redis, connection: Any, words: Words, options: dict[str, Any]) -> Any:
-    try:
-        return primary.parse_response(connection, words[0], **options)
-    except ResponseError as error:
-        return error
 
 
 def _trouble(role: Any, marked: Any, confirmations: Any) -> str:

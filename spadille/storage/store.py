@@ -10,8 +10,9 @@ from redis.exceptions import NoScriptError
 
 from spadille.storage.cluster import Cluster
 from spadille.storage.keys import Keys
-from spadille.storage.replicas import Word as Word
 from spadille.storage.replicas import exchange
+from spadille.storage.trips import Word as Word
+from spadille.storage.trips import Words, borrowed, round_trip
 
 # While a slot moves, Redis judges each command of a script afresh, and refuses one whose key the script has just
 # deleted or emptied: the script would be left half done. Asking for two absent keys first fails at both ends of a move.
@@ -52,21 +53,20 @@ class Store:
         self.keys = keys
 
     def call(self, *words: Word) -> Any:
-        return self.redis.execute_command(*words)
+        return self.batch([words])[0]
 
-    def batch(self, commands: Iterable[Sequence[Word]]) -> list[Any]:
+    def batch(self, commands: Iterable[Words]) -> list[Any]:
         """Many commands in one round trip. Not atomic, so their keys may have different tags."""
-        with self.redis.pipeline(transaction=False) as pipeline:
-            for words in commands:
-                pipeline.execute_command(*words)
-            return pipeline.execute()
+        replies = self._send(listed) if (listed := list(commands)) else []
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise reply
+        return replies
 
-    def survey(self, commands: Iterable[Sequence[Word]]) -> list[Any]:
+    def survey(self, commands: Iterable[Words]) -> list[Any]:
         """A batch of reads in which one that fails gives None, so that one lost partition does not stop the rest."""
-        with self.redis.pipeline(transaction=False) as pipeline:
-            for words in commands:
-                pipeline.execute_command(*words)
-            return [None if isinstance(reply, Exception) else reply for reply in pipeline.execute(raise_on_error=False)]
+        replies = self._send(listed) if (listed := list(commands)) else []
+        return [None if isinstance(reply, Exception) else reply for reply in replies]
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
         try:
@@ -85,28 +85,19 @@ class Store:
         """When this process last found this key's part of a Cluster away, or 0. The pulse covers whole stores."""
         return 0
 
+    def _send(self, commands: list[Words]) -> list[Any]:
+        with borrowed(self.redis) as connection:
+            return round_trip(self.redis, connection, commands)
+
 
 class ReplicatedStore(Store):
     """On a primary with replicas. Any write may raise Unconfirmed."""
 
-    def call(self, *words: Word) -> Any:
-        return self.batch([words])[0]
-
-    def batch(self, commands: Iterable[Sequence[Word]]) -> list[Any]:
-        replies = self._send(list(commands))
-        for reply in replies:
-            if isinstance(reply, Exception):
-                raise reply
-        return replies
-
-    def survey(self, commands: Iterable[Sequence[Word]]) -> list[Any]:
-        return [None if isinstance(reply, Exception) else reply for reply in self._send(list(commands))]
-
     def confirm(self, key: str) -> None:
         self.run(_NOTHING, [key])
 
-    def _send(self, commands: list[Sequence[Word]]) -> list[Any]:
-        return exchange(self.redis, commands) if commands else []
+    def _send(self, commands: list[Words]) -> list[Any]:
+        return exchange(self.redis, commands)
 
 
 class ClusterStore(ReplicatedStore):
@@ -118,5 +109,5 @@ class ClusterStore(ReplicatedStore):
     def failed_at(self, key: str) -> int:
         return self.redis.failed_at(key)
 
-    def _send(self, commands: list[Sequence[Word]]) -> list[Any]:
+    def _send(self, commands: list[Words]) -> list[Any]:
         return self.redis.send(commands)
