@@ -121,7 +121,9 @@ def contents(house, *, logs=True):
     }
     for name in filter(is_data, scan_names(house.store)):
         key = f"{house.store.keys.prefix}:{name}"
-        found[name] = readers[redis.type(key)](key), redis.pttl(key) > 0
+        # The mark of a stake under way lasts only seconds, and could go between two looks.
+        if ":staking:" not in name:
+            found[name] = readers[redis.type(key)](key), redis.pttl(key) > 0
     return found
 
 
