@@ -39,7 +39,7 @@ SPARE_FILES = 1000
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--rounds", type=click.IntRange(1, 25), default=5, show_default=True, help="Rounds for each side.")
-@click.option("--seconds", type=click.FloatRange(0.1, 10), default=2.5, show_default=True, help="Length of a round.")
+@click.option("--seconds", type=click.FloatRange(0.1, 10), default=2.0, show_default=True, help="Length of a round.")
 @click.option("--streams", type=click.IntRange(1, 8000), default=5000, show_default=True, help="Idle streams.")
 @click.option(
     "--games", type=click.IntRange(1, 5000), default=2000, show_default=True, help="Games in the smaller store."

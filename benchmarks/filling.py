@@ -71,13 +71,13 @@ def _enrol(house: House) -> list[str]:
 def _play_games(redis_url: str, players: list[str], games: int) -> int:
     house = open_house(redis_url)
     with house.store.redis:
-        return sum(_play_game(house, random.sample(players, SEATS)) for _ in range(games))
+        return sum(_play_game(house, random.sample(players, 2)) for _ in range(games))
 
 
 def _play_game(house: House, players: list[str]) -> int:
     """Gives its number of events. Each draw takes any number of the cards left, so the game is short."""
     game_id = new_game_id(random.choice(house.store.keys.partitions))
-    settings = {"ante": ANTE, "currency": CURRENCY, "max_players": SEATS, "wallet": house.wallet_for(CURRENCY)}
+    settings = {"ante": ANTE, "currency": CURRENCY, "max_players": 2, "wallet": house.wallet_for(CURRENCY)}
     state = house.commands.open_table(game_id, settings, PLATFORM, _request())
     for player in players:
         state = house.commands.submit(game_id, Command("ante", player, {}, 0), _request()).state

@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from events.metrics import Meter
@@ -10,12 +10,11 @@ from service import pages
 from service.calls import Services
 from service.common_headers import with_common_headers
 from service.dispatch import view_for
-from service.exposition import Exposition
 from service.lean_flask import JsonResponse, LeanFlask
 from service.observing import CODE, Observer
 from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
 from service.rate_limits import PlayerLimit, TooFast
-from service.routes import all_routes, moves
+from service.routes import all_routes
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS
@@ -26,23 +25,20 @@ logger = logging.getLogger(__name__)
 
 
 def create_app(services: Services, meter: Meter) -> Flask:
-    store, settings = services.house.store, services.house.settings
-    limit = PlayerLimit(store, settings.rate_limit)
-    app = LeanFlask(__name__, static_folder=None)
-    app.url_map.merge_slashes = False
+    settings = services.house.settings
+    limit = PlayerLimit(services.house.store, settings.rate_limit)
+    app = LeanFlask(__name__, _answer_error)
     for routes in all_routes():
         for operation in routes.operations:
             rule = operation.path.replace("{", "<").replace("}", ">")
-            app.add_url_rule(rule, operation.name, view_for(operation, services, limit), methods=[operation.method])
+            app.add_direct_route(operation.method, rule, operation.name, view_for(operation, services, limit))
     app.register_blueprint(pages.blueprint)
-    app.register_error_handler(Exception, _answer_error)
-    app.extensions["exposition"] = Exposition(store, meter, [move.name for move in moves.routes.operations])
     answering = with_common_headers(app.wsgi_app, settings.cors_origins)
     app.wsgi_app = Observer(answering, meter, log_all=settings.log_requests)  # type: ignore[method-assign]
     return app
 
 
-def _answer_error(error: Exception) -> Response:
+def _answer_error(request: Request, error: Exception) -> Response:
     body = problem(_refusal_for(error))
     request.environ[CODE] = body["code"]
     response = JsonResponse(body, body["status"], MEDIA_TYPE)

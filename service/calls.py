@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from flask import Request as HttpRequest
+from prometheus_client.registry import Collector
 
 # Not the standard one: in Python 3.11 its instances share a lock, so one slow body would hold up every other.
 from werkzeug.utils import cached_property
@@ -29,6 +30,7 @@ class Services(NamedTuple):
     house: House
     callers: Callers
     hub: Hub
+    metrics: Collector
 
 
 class Call:
@@ -36,7 +38,7 @@ class Call:
     ticketed = False
 
     def __init__(self, services: Services, operation: Operation, http: HttpRequest) -> None:
-        self.house, self.callers, self.hub = services
+        self.house, self.callers, self.hub, self.metrics = services
         self.operation = operation
         self.http = http
 

@@ -1,25 +1,44 @@
-"""Flask and its responses, less the work for what this service never uses. It was a tenth of the cost of a move."""
+"""Flask and its responses, less the work for what the API's operations never use: a fifth of the cost of a move."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import orjson
-from flask import Flask, Request, Response
-from werkzeug.routing import MapAdapter
+from flask import Flask, Request, Response, request
+from werkzeug.exceptions import HTTPException
+
+View = Callable[[Request, Mapping[str, str]], Response]
 
 
 class LeanFlask(Flask):
-    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        """Routes depend on the path and the method alone, and no URL is ever built from the Host header."""
-        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method) if request else None
+    """A direct route is handed its request, and runs with no contexts, hooks or session. The rest go Flask's way."""
 
-    def full_dispatch_request(self) -> Response:
-        """With no signals, no session, and no hooks before or after a request."""
+    def __init__(self, name: str, answer_error: Callable[[Request, Exception], Response]) -> None:
+        super().__init__(name, static_folder=None)
+        self.url_map.merge_slashes = False
+        self.register_error_handler(Exception, lambda error: answer_error(request, error))
+        self._answer_error = answer_error
+        self._router = self.url_map.bind("")
+        self._direct: dict[str, View] = {}
+
+    def add_direct_route(self, method: str, rule: str, name: str, view: View) -> None:
+        self.add_url_rule(rule, name, methods=[method])
+        self._direct[name] = view
+
+    def wsgi_app(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        http = Request(environ, populate_request=False)
         try:
-            return self.make_response(self.dispatch_request())
+            name, http.view_args = self._router.match(http.path, http.method)  # type: ignore[assignment]
+        except HTTPException:
+            name = ""
+        if name not in self._direct or http.method == "OPTIONS":
+            return super().wsgi_app(environ, start_response)
+        try:
+            response = self._direct[name](http, http.view_args or {})
         except Exception as error:
-            return self.make_response(self.handle_user_exception(error))
+            response = self._answer_error(http, error)
+        return response(environ, start_response)
 
 
 class JsonResponse(Response):

@@ -9,9 +9,11 @@ from events.metrics import Meter
 from service.app import create_app
 from service.callers import Callers
 from service.calls import Services
+from service.exposition import Exposition
 from service.hosting.shared_trips import SharedTrips
 from service.live.hub import Hub
 from service.live.listener import Listener
+from service.routes import moves
 from spadille.settings import Settings
 from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.opening import open_store
@@ -23,7 +25,8 @@ def assemble(settings: Settings) -> tuple[Flask, Hub]:
     house = House(settings, SharedTrips(store) if type(store) is Store else store)
     hub = Hub(house.games)
     meter = Meter(house, "api", lambda: hub.watching)
-    app = create_app(Services(house, Callers(settings, house.profiles), hub), meter)
+    metrics = Exposition(house.store, meter, [move.name for move in moves.routes.operations])
+    app = create_app(Services(house, Callers(settings, house.profiles), hub, metrics), meter)
     meter.start()
     Listener(house, hub).start()
     return app, hub

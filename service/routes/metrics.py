@@ -1,6 +1,6 @@
 """Metrics for Prometheus."""
 
-from flask import Response, current_app
+from flask import Response
 from prometheus_client import generate_latest
 
 from service.calls import Call
@@ -18,4 +18,4 @@ def get_metrics(call: Call) -> Response:
 
     They cover every API and worker process of the store, so scrape one address.
     """
-    return Response(generate_latest(current_app.extensions["exposition"]), content_type=MEDIA_TYPE)
+    return Response(generate_latest(call.metrics), content_type=MEDIA_TYPE)

@@ -12,6 +12,8 @@ def _minute(minutes: int) -> str:
     return (_EPOCH + timedelta(minutes=minutes)).isoformat()[:17]
 
 
+# A move shows the same two moments, its own and the deadline, to everyone at the table.
+@lru_cache(maxsize=512)
 def rfc3339(ms: int) -> str:
     minutes, rest = divmod(ms, 60_000)
     digits = str(100_000 + rest)  # Padded to SSmmm faster than a format specifier does it.
