@@ -7,7 +7,7 @@ import orjson
 from spadille.accounts.wallet import Transfer
 from spadille.rules import rfc3339
 
-# type: (from, to)
+# For each type of movement, who pays and who is paid.
 SIDES = {
     "deposit": ("platform", "player"),
     "withdrawal": ("player", "platform"),
