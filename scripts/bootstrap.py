@@ -13,7 +13,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 
 sys.path.insert(0, str(ROOT))
-from service.hosting.redis_program import find_server, install_advice  # noqa: E402
+from service.hosting.redis_program import OWN_FOLDER, find_server, install_advice  # noqa: E402
 
 
 def say(text: str) -> None:
@@ -48,7 +48,7 @@ def install_packages(group: str) -> None:
 def ways_to_install_redis() -> list[tuple[str, list[list[object]]]]:
     ways: list[tuple[str, list[list[object]]]] = []
     if conda := shutil.which("micromamba") or shutil.which("conda"):
-        create = [conda, "create", "-y", "-q", "-p", ROOT / ".redis", "--override-channels", "-c", "conda-forge"]
+        create = [conda, "create", "-y", "-q", "-p", OWN_FOLDER, "--override-channels", "-c", "conda-forge"]
         ways.append(("from conda-forge into .redis", [[*create, "redis-server>=7"]]))
     if shutil.which("brew"):
         ways.append(("with Homebrew", [["brew", "install", "redis"]]))

@@ -4,13 +4,16 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 NAMES = ("redis-server", "valkey-server")
+# Where scripts/run puts one, in a clone.
+OWN_FOLDER = Path(__file__).resolve().parents[2] / ".redis"
 
 
 def find_server() -> str | None:
-    """The first on the PATH that is version 7.0 or later."""
-    for name in NAMES:
+    """The first on the PATH that is version 7.0 or later, or else the clone's own."""
+    for name in (*NAMES, str(OWN_FOLDER / "bin" / NAMES[0])):
         if program := shutil.which(name):
             said = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=30, check=False)
             if (version := re.search(r"v=(\d+)\.", said.stdout)) and int(version[1]) >= 7:

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import signal
 import stat
 import subprocess
@@ -7,10 +8,11 @@ import subprocess
 import pytest
 
 from service.hosting.data_folder import DataFolder
+from service.hosting.redis_program import find_server
 from spadille.rules import VARIANT_NAMES
 from spadille.storage.connections import connect
 from tests.harness.client import Client
-from tests.harness.processes import SPADILLE, Serve, environment, eventually, free_port, spadille
+from tests.harness.processes import ROOT, SPADILLE, Serve, environment, eventually, free_port, spadille
 from tests.harness.tables import Table
 
 ROLES = {"Redis server": "-server unixsocket|-server .*--unixsocket", "API": "http_server", "worker": "-m workers"}
@@ -135,13 +137,26 @@ def test_given_a_platform_key_it_takes_no_guests_and_sigterm_stops_everything(tm
         assert not own & set(processes())
 
 
-def test_with_no_server_to_hand_it_gives_the_command_to_type(tmp_path):
-    command = [*SPADILLE, "serve", "--port", "0", "--data-dir", tmp_path]
+def _demo_with_an_empty_path(clone):
+    shutil.copytree(ROOT / "service", clone / "service")
+    env = environment() | {"PATH": str(clone)}
+    return subprocess.run([*SPADILLE, "demo"], cwd=clone, env=env, capture_output=True, text=True)
 
-    result = subprocess.run(command, env=environment() | {"PATH": str(tmp_path)}, capture_output=True, text=True)
+
+def test_with_no_server_to_hand_it_gives_the_command_to_type(tmp_path):
+    result = _demo_with_an_empty_path(tmp_path)
 
     assert result.returncode == 1
     assert re.search("apt-get install redis-server|brew install redis", result.stderr)
+
+
+def test_the_server_that_the_scripts_installed_is_found_without_the_path(tmp_path):
+    (tmp_path / ".redis/bin").mkdir(parents=True)
+    (tmp_path / ".redis/bin/redis-server").symlink_to(find_server())
+
+    result = _demo_with_an_empty_path(tmp_path)
+
+    assert result.returncode == 0, result.stderr
 
 
 def test_the_demo_says_what_is_wrong():
