@@ -8173,7 +8173,7 @@ components:
             $ref: '#/components/schemas/Problem'
           example:
             type: about:blank
-            title: Request Entity Too Large
+            title: Content Too Large
             status: 413
             code: too_large
             detail: The body is over 64 KiB.
@@ -8185,7 +8185,7 @@ components:
             $ref: '#/components/schemas/Problem'
           example:
             type: about:blank
-            title: Unprocessable Entity
+            title: Unprocessable Content
             status: 422
             code: invalid_request
             detail: A field is wrong; `errors` says which and why.
@@ -8202,7 +8202,7 @@ components:
             $ref: '#/components/schemas/Problem'
           example:
             type: about:blank
-            title: Unprocessable Entity
+            title: Unprocessable Content
             status: 422
             code: invalid_request
             detail: A field is wrong; `errors` says which and why.

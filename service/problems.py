@@ -49,6 +49,8 @@ CODES: dict[str, tuple[int, str]] = {
 }
 WORTH_RETRYING = ("rate_limited", "request_in_progress", "unavailable")
 MAX_ERRORS = 20
+# RFC 9110 renamed these, and Python follows it only from 3.13.
+_RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
 
 
 class Invalid(Refusal):
@@ -59,11 +61,15 @@ class Invalid(Refusal):
         super().__init__("invalid_request", " ".join(f"{at or 'The body'}: {why}" for at, why in self.errors[:3]))
 
 
+def title_of(status: int) -> str:
+    return _RENAMED.get(status) or HTTPStatus(status).phrase
+
+
 def problem(refusal: Refusal) -> dict[str, Any]:
     status = CODES[refusal.code][0]
     body: dict[str, Any] = {
         "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
+        "title": title_of(status),
         "status": status,
         "code": refusal.code,
         "detail": refusal.detail,

@@ -16,9 +16,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 MAX_DOCUMENT_CHARACTERS = 64 * 2**20
+MAX_DEPTH = 64
 
 _GZIP = b"\x1f\x8b"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_BRACKET = re.compile(r"[\[\]{}]")
 # With a byte order mark, which joining files can leave between documents, and the end mark of DOS.
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
 
@@ -55,8 +57,10 @@ def read_documents(path: Path) -> Iterator[Document]:
         if size > MAX_DOCUMENT_CHARACTERS:
             raise BadFile(start, f"the JSON that starts here does not end within {MAX_DOCUMENT_CHARACTERS} characters")
         # No string spans lines, so each line's brackets can be counted by themselves.
-        bare = _STRING.sub("", line)
-        depth += bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
+        for bracket in _BRACKET.finditer(_STRING.sub("", line)):
+            depth += 1 if bracket[0] in "[{" else -1
+            if depth > MAX_DEPTH:
+                raise BadFile(start, f"the JSON is nested deeper than {MAX_DEPTH} levels")
         # A whole object at the margin, inside an object: the line before it was damaged.
         intruder = len(held) == 2 and held[0].startswith('{"') and line.startswith('{"')
         if depth <= 0 or intruder:
@@ -90,8 +94,6 @@ def _parse(text: str, start: int) -> Iterator[Document]:
             stop = start + text.count("\n", 0, min(error.pos, len(text.rstrip())))
             where = f"column {error.colno}" if stop == start else f"line {stop}"
             raise BadFile(start, f"this is not JSON, or is cut off ({error.msg}: {where})") from None
-        except RecursionError:
-            raise BadFile(start, "the JSON is nested too deeply") from None
         except (ArithmeticError, ValueError) as error:
             raise BadFile(start, f"this is not sound JSON: {error}") from None
         for each in value if isinstance(value, list) else [value]:

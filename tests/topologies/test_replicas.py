@@ -28,6 +28,8 @@ def primary(tmp_path, certificates, stack):
 def replica(tmp_path, certificates, stack, primary):
     replica = stack.enter_context(DataServer(tmp_path / "replica", certificates, f"replicaof {HOST} {primary.port}\n"))
     eventually(primary.in_step)
+    # A replica that has just joined can be listed a second before it is sent any writes.
+    assert primary.client.pipeline(transaction=False).set("joined", "").wait(1, 20_000).execute() == [True, 1]
     return replica
 
 
