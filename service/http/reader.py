@@ -11,6 +11,8 @@ import gevent
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 
 MAX_HEAD_BYTES = 32 * 1024
+MAX_HEADERS = 100
+MAX_UNANSWERED = 64
 # How long a connection may sit idle, or take to send a request's head.
 IDLE_SECONDS = 20
 BODY_SECONDS = 10
@@ -24,12 +26,12 @@ class Malformed(OSError):
 
 
 class Request:
-    __slots__ = ("body", "environ", "has_ended", "has_head", "head_bytes", "keep_alive", "target")
+    __slots__ = ("body", "environ", "has_ended", "has_head", "head_bytes", "headers", "keep_alive", "target")
 
     def __init__(self, environ: WSGIEnvironment) -> None:
         self.environ = environ
         self.target = b""
-        self.head_bytes = 0
+        self.headers = self.head_bytes = 0
         self.body = bytearray()
         self.has_head = self.has_ended = self.keep_alive = False
 
@@ -116,17 +118,25 @@ class Reader:
     # What follows is called by the parser. Once a request has its head, nothing changes that, not even a trailer.
 
     def on_message_begin(self) -> None:
-        if not self._requests or self._requests[-1].has_ended:
-            self._requests.append(Request(self._environ.copy()))
+        if self._requests and not self._requests[-1].has_ended:
+            return
+        if len(self._requests) == MAX_UNANSWERED:
+            raise Malformed(f"Send at most {MAX_UNANSWERED} requests on a connection before reading their answers.")
+        self._requests.append(Request(self._environ.copy()))
 
     def on_url(self, part: bytes) -> None:
         self._requests[-1].target += part
 
     def on_header(self, name: bytes, value: bytes) -> None:
         request = self._requests[-1]
+        if request.has_head:
+            return
+        request.headers += 1
         request.head_bytes += len(name) + len(value)
+        if request.headers > MAX_HEADERS:
+            raise Malformed(f"The request has over {MAX_HEADERS} headers.")
         # With an underscore it could pose as a header that a proxy sets.
-        if not request.has_head and b"_" not in name:
+        if b"_" not in name:
             key, text, environ = _key_for(name), value.rstrip(b" \t").decode("latin-1"), request.environ
             environ[key] = f"{environ[key]},{text}" if key in environ else text
 

@@ -86,7 +86,7 @@ UNSOUND = {
     "an unknown coding": GUEST + b"Transfer-Encoding: identity\r\n\r\n{}",
     "a broken chunk": GUEST + b"Transfer-Encoding: chunked\r\n\r\n2\r\n{}}\r\n0\r\n\r\n",
     "a long address": b"GET /" + b"a" * 33_000 + b" HTTP/1.1\r\n\r\n",
-    "many headers": GUEST + b"X-Padding: padding\r\n" * 3000 + SIZED,
+    "many headers": GUEST + b"X-Padding: padding\r\n" * 99 + SIZED,
     "a header without end": GUEST + b"X-Padding: " + b"a" * 200_000,
     "a trailer without end": GUEST + CHUNKED[:-2] + b"X-Padding: " + b"a" * 200_000,
 }
@@ -99,6 +99,10 @@ def test_what_is_not_sound_http_is_refused_and_ends_the_connection(service, sent
     assert (first[0], status, body["code"]) == (200, 400, "malformed_request")
 
 
+def test_a_client_can_be_only_64_requests_ahead(service):
+    assert statuses(exchange(service, HEALTH * 65)) == [200] * 64 + [400]
+
+
 def test_a_body_that_is_cut_short_is_refused(service):
     [(status, body)] = answers(exchange(service, GUEST + SIZED.replace(b"15", b"16"), then_end=True))
 
@@ -106,7 +110,9 @@ def test_a_body_that_is_cut_short_is_refused(service):
 
 
 def test_headers_just_under_the_limit_are_taken(service):
-    assert statuses(exchange(service, LAST[:-2] + b"Cookie: " + b"a" * 32_000 + b"\r\n\r\n")) == [200]
+    assert statuses(exchange(service, LAST[:-2] + b"A: b\r\n" * 97 + b"Cookie: " + b"a" * 32_000 + b"\r\n\r\n")) == [
+        200
+    ]
 
 
 def test_a_trailer_or_an_underscore_cannot_pose_as_a_header(service):
