@@ -63,10 +63,14 @@ class Games:
             self.advance(known, game)
         return game
 
+    def remembered(self, game_id: str, version: int) -> Game | None:
+        """At `version` or later, if that takes no reading."""
+        game = self._known.get(game_id)
+        return game if game and game.state.version >= version else None
+
     def reach(self, game_id: str, version: int) -> Game:
         """At `version` or later. However many viewers ask at once, Redis is read once at most."""
-        game = self._known.get(game_id)
-        if game and game.state.version >= version:
+        if game := self.remembered(game_id, version):
             return game
         with self.holding(game_id):
             game = self.recall(game_id)

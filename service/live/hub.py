@@ -1,13 +1,13 @@
-"""Who is watching which game in this process. A watcher is only ever woken: it reads what it lacks by itself."""
+"""Who is watching which game in this process. A watcher hears only that there is news, and reads it by itself."""
 
-import socket
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from gevent import get_hub
 from gevent.event import Event as Signal
 
 from events.games import Game, Games
+from service.http.writer import Writer
 from spadille.rules import Refusal, Viewer
 
 MAX_WATCHES = 9000
@@ -29,31 +29,35 @@ class Room:
 
 
 class Watch:
-    __slots__ = ("_hub", "_signal", "_woken", "connection", "open", "room", "viewer")
+    __slots__ = ("_hub", "_shortcut", "_signal", "_woken", "open", "room", "viewer", "writer")
 
-    def __init__(self, hub: "Hub", room: Room, viewer: Viewer, connection: socket.socket) -> None:
+    def __init__(self, hub: "Hub", room: Room, viewer: Viewer, writer: Writer) -> None:
         self._hub = hub
         self.room = room
         self.viewer = viewer
-        self.connection = connection
+        self.writer = writer
         self._signal = Signal()
         self._woken = False
+        self._shortcut: Callable[[], bool] | None = None
         self.open = True
 
-    def wait(self, seconds: float) -> bool:
-        """False if nothing happened in that time."""
+    def wait(self, seconds: float, shortcut: Callable[[], bool] | None = None) -> bool:
+        """False if nothing happened in that time. News that `shortcut` deals with, at once, does not end the wait."""
         if not self._woken:
+            self._shortcut = shortcut
             # The loop's own timer: the timeout of `wait` costs several times as much.
             with get_hub().loop.timer(max(seconds, 0)) as timer:  # type: ignore[attr-defined]
                 timer.start(self._signal.set)
                 self._signal.wait()
+            self._shortcut = None
         woken, self._woken = self._woken, False
         self._signal.clear()
         return woken
 
     def wake(self) -> None:
-        self._woken = True
-        self._signal.set()
+        if self._woken or not (self.open and self._shortcut and self._shortcut()):
+            self._woken = True
+            self._signal.set()
 
     def latest(self) -> Game:
         return self._hub.games.reach(self.room.game_id, self.room.version)
@@ -64,19 +68,6 @@ class Watch:
             self._hub.remove(self)
             self.wake()
 
-    def hung_up(self) -> bool:
-        """A client that has gone is otherwise noticed only at the next write."""
-        timeout = self.connection.gettimeout()
-        try:
-            self.connection.settimeout(0)
-            return self.connection.recv(1, socket.MSG_PEEK) == b""
-        except BlockingIOError:
-            return False
-        except OSError:
-            return True
-        finally:
-            self.connection.settimeout(timeout)
-
 
 class Hub:
     def __init__(self, games: Games) -> None:
@@ -86,13 +77,13 @@ class Hub:
         self._by_player: defaultdict[str | None, set[Watch]] = defaultdict(set)
         self._closed = False
 
-    def watch(self, game: Game, viewer: Viewer, connection: socket.socket) -> Watch:
+    def watch(self, game: Game, viewer: Viewer, writer: Writer) -> Watch:
         if self._closed or self.watching >= MAX_WATCHES:
             raise Refusal("unavailable", "This process takes no more streams just now. Connect again.")
         if viewer.player:
             self._require_room_for(viewer.player)
         room = self.rooms.setdefault(game.state.id, Room(game))
-        watch = Watch(self, room, viewer, connection)
+        watch = Watch(self, room, viewer, writer)
         room.watches.add(watch)
         self._by_player[viewer.player].add(watch)
         self.watching += 1
@@ -126,7 +117,7 @@ class Hub:
         held = list(self._by_player.get(player, ()))
         if len(held) < MAX_WATCHES_OF_A_PLAYER:
             return
-        gone = [watch for watch in held if watch.hung_up()]
+        gone = [watch for watch in held if watch.writer.hung_up()]
         for watch in gone:
             watch.close()
         if not gone:

@@ -1,6 +1,5 @@
 """One client's Server-Sent Events. It keeps a version and no queue, so a slow client costs no memory."""
 
-import socket
 from collections.abc import Iterator
 
 import orjson
@@ -22,7 +21,7 @@ class Stream:
         self._games = games
         self._watch = watch
         self._sent = after
-        watch.connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        watch.writer.send_ahead_at_most(SEND_BUFFER_BYTES)
 
     def __iter__(self) -> Iterator[bytes]:
         # Something at once, so that proxies pass the headers on.
@@ -36,13 +35,24 @@ class Stream:
                 if isinstance(error, Refusal) and error.code == "not_found":
                     return
                 unsure = True
-            while not watch.wait(RETRY_SECONDS if unsure else KEEP_ALIVE_SECONDS):
+            while not (watch.wait(RETRY_SECONDS) if unsure else watch.wait(KEEP_ALIVE_SECONDS, self._push)):
                 yield b": keep-alive\n\n"
                 if unsure:
                     break
+            # Sends what a push has left.
+            yield b""
 
     def close(self) -> None:
         self._watch.close()
+
+    def _push(self) -> bool:
+        """The usual case, in the listener's own turn: the news is in memory, and the socket has room for it."""
+        room = self._watch.room
+        game = self._games.remembered(room.game_id, room.version)
+        if game is None or not game.recent[0].version - 1 <= self._sent <= game.state.version:
+            return False
+        events, self._sent = self._games.events(game, self._sent, PAGE_EVENTS), game.state.version
+        return self._watch.writer.offer(b"".join([self._frame(game, event) for event in events]))
 
     def _catch_up(self, unsure: bool) -> Iterator[bytes]:
         """`unsure`: an event may have come while nobody was listening for it."""

@@ -10,7 +10,7 @@ from service.calls import Call, page
 from service.contract import games as contract
 from service.contract.players import Empty
 from service.finders import find_game
-from service.http.connection import SOCKET
+from service.http.writer import WRITER
 from service.live.stream import Stream
 from service.operations import ANY_CALLER, Routes
 from spadille import rules
@@ -67,7 +67,7 @@ def stream_events(call: Call, game: Game) -> Response:
             raise Refusal("invalid_request", "Send the version of the last event that you have.", "/Last-Event-ID")
         after = int(last_seen)
     _require_in_log(game, after)
-    watch = call.hub.watch(game, call.viewer, call.http.environ[SOCKET])
+    watch = call.hub.watch(game, call.viewer, call.http.environ[WRITER])
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
     return Response(
         Stream(call.house.games, watch, after),
@@ -120,7 +120,7 @@ def _require_in_log(game: Game, version: int) -> int:
 
 
 def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
-    watch = call.hub.watch(game, call.viewer, call.http.environ[SOCKET])
+    watch = call.hub.watch(game, call.viewer, call.http.environ[WRITER])
     seen, give_up = game.state.version, time.monotonic() + seconds
     try:
         # Read after starting to watch, or an event in between would be missed.

@@ -1,8 +1,10 @@
+import http.client
 import json
 import random
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import islice
 from urllib.parse import urlsplit
 
 from service.live.hub import MAX_WATCHES_OF_A_PLAYER
@@ -170,6 +172,23 @@ def test_a_body_that_is_slow_to_arrive_holds_up_no_other(service):
         slow.sendall(b"}")
 
         assert b" 201 " in _read_to_the_end(slow)
+
+
+def test_a_client_that_falls_behind_a_live_game_and_reads_on_misses_nothing(service):
+    table = service.started(30, ante=0)
+    with _connect(service, f"GET {table.path}/stream HTTP/1.1") as connection:
+        connection.sendall(b"\r\n")
+        stream = http.client.HTTPResponse(connection)
+        stream.begin()
+        # About 90 KB, which is more than the sockets hold.
+        game = table.view()
+        while game["status"] == "playing" and game["version"] < 450:
+            game = table.move(table.player(game["waiting_for"][0]), "draw")["game"]
+
+        events = (json.loads(line[6:]) for line in stream if line.startswith(b"data: "))
+        versions = [event["version"] for event in islice(events, game["version"])]
+
+    assert versions == list(range(1, game["version"] + 1))
 
 
 def test_slow_clients_are_dropped_without_delaying_others_and_can_resume(service):
