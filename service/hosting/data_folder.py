@@ -36,7 +36,8 @@ class DataFolder:
         own = self.redis_folder / "redis.sock"
         if len(bytes(own)) <= MAX_SOCKET_PATH:
             return own
-        folder = Path(tempfile.gettempdir()) / f"spadille-{digest(bytes(self.path), length=16)}"
+        # Not $TMPDIR, which can be long too, and can differ between the service and an admin's command.
+        folder = Path("/tmp") / f"spadille-{digest(bytes(self.path), length=16)}"
         folder.mkdir(mode=0o700, exist_ok=True)
         if folder.lstat().st_uid != os.getuid():
             raise SetupError(f"{folder} belongs to another user. Remove it, or use a data folder with a shorter path.")

@@ -109,7 +109,8 @@ def test_a_child_that_dies_is_started_again(serve, role):
 
 
 def test_it_starts_cleanly_after_being_killed_and_leaves_nothing_after_ctrl_c(tmp_path):
-    with Serve(tmp_path / ("a long path " * 9), port=free_port()) as serve:
+    (long := tmp_path / ("a long path " * 9)).mkdir()
+    with Serve(long / "data", port=free_port(), env=environment() | {"TMPDIR": str(long)}) as serve:
         table, first_family, keys = started_game(serve), family(serve), serve.keys
         serve.kill()
         serve.start()
