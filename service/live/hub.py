@@ -45,7 +45,7 @@ class Watch:
         """False if nothing happened in that time. News that `shortcut` deals with, at once, does not end the wait."""
         if not self._woken:
             self._shortcut = shortcut
-            # The loop's own timer: the timeout of `wait` costs several times as much.
+            # The loop's own timer: the timeout of `wait` is made in Python, and costs more.
             with get_hub().loop.timer(max(seconds, 0)) as timer:  # type: ignore[attr-defined]
                 timer.start(self._signal.set)
                 self._signal.wait()

@@ -1,4 +1,4 @@
-"""Round trips on a connection from redis-py's pool. Its own pipelines cost several times as much for each command."""
+"""Round trips on a connection from redis-py's pool. Its own pipelines do far more work for each command."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
