@@ -39,7 +39,10 @@ def install_packages(group: str) -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     say(f"Installing requirements/{locked.name} into .venv ...")
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if group == "test":
+        # Compiling takes half of the install, and the tests import few of their tools' modules.
+        pip.append("--no-compile")
     if not (succeeds(*pip, "-r", locked) and succeeds(*pip, "--no-deps", "--editable", ROOT)):
         sys.exit("The install failed, for the reason above. Run the command again to go on from there.")
     stamp.write_text(wanted)

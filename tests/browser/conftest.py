@@ -6,7 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driving import PATIENCE_MS, Site
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell first, as it takes half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFF_THE_NETWORK = [
     "--disable-background-networking",
     "--disable-component-update",
