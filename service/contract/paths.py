@@ -3,13 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
-from http import HTTPStatus
 from typing import Any
 
 from service.callers import PLAYER
 from service.contract.health import Problem
 from service.operations import Content, Operation
-from service.problems import CODES, MEDIA_TYPE, WORTH_RETRYING, problem
+from service.problems import CODES, MEDIA_TYPE, WORTH_RETRYING, problem, title_of
 from spadille.rules import Refusal
 
 _PATH_PARTS = {"game_id": "The table's id.", "player_id": "A player's id, or `me` for the caller."}
@@ -56,7 +55,7 @@ def _parameters(operation: Operation) -> list[dict[str, Any]]:
 
 
 def _answer(status: int, content: Content) -> dict[str, Any]:
-    answer: dict[str, Any] = {"description": HTTPStatus(status).phrase}
+    answer: dict[str, Any] = {"description": title_of(status)}
     if content is not None:
         answer["content"] = {
             kind if isinstance(kind, str) else "application/json": {

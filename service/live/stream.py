@@ -51,8 +51,7 @@ class Stream:
         game = self._games.remembered(room.game_id, room.version)
         if game is None or not game.recent[0].version - 1 <= self._sent <= game.state.version:
             return False
-        events, self._sent = self._games.events(game, self._sent, PAGE_EVENTS), game.state.version
-        return self._watch.writer.offer(b"".join([self._frame(game, event) for event in events]))
+        return self._watch.writer.offer(b"".join(self._pages(game)))
 
     def _catch_up(self, unsure: bool) -> Iterator[bytes]:
         """`unsure`: an event may have come while nobody was listening for it."""
@@ -60,6 +59,9 @@ class Stream:
         if game.state.version < self._sent:
             # A failover has lost events that this client saw. Connecting again tells it so.
             self.close()
+        yield from self._pages(game)
+
+    def _pages(self, game: Game) -> Iterator[bytes]:
         while self._sent < game.state.version and (events := self._games.events(game, self._sent, PAGE_EVENTS)):
             self._sent = events[-1].version
             yield b"".join([self._frame(game, event) for event in events])
