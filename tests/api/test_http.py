@@ -87,6 +87,7 @@ UNSOUND = {
     "a broken chunk": GUEST + b"Transfer-Encoding: chunked\r\n\r\n2\r\n{}}\r\n0\r\n\r\n",
     "a long address": b"GET /" + b"a" * 33_000 + b" HTTP/1.1\r\n\r\n",
     "many headers": GUEST + b"X-Padding: padding\r\n" * 99 + SIZED,
+    "headers that are too long together": GUEST + b"X-Padding: %b\r\n" % (b"a" * 1000) * 33 + SIZED,
     "a header without end": GUEST + b"X-Padding: " + b"a" * 200_000,
     "a trailer without end": GUEST + CHUNKED[:-2] + b"X-Padding: " + b"a" * 200_000,
 }
@@ -110,9 +111,9 @@ def test_a_body_that_is_cut_short_is_refused(service):
 
 
 def test_headers_just_under_the_limit_are_taken(service):
-    assert statuses(exchange(service, LAST[:-2] + b"A: b\r\n" * 97 + b"Cookie: " + b"a" * 32_000 + b"\r\n\r\n")) == [
-        200
-    ]
+    sent = LAST[:-2] + b"A: b\r\n" * 97 + b"Cookie: " + b"a" * 32_000 + b"\r\n\r\n"
+
+    assert statuses(exchange(service, sent)) == [200]
 
 
 def test_a_trailer_or_an_underscore_cannot_pose_as_a_header(service):
