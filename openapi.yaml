@@ -2608,31 +2608,6 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
-  /v1/admin/reconciliation:
-    get:
-      operationId: getReconciliation
-      tags:
-      - Admins
-      summary: Match every stake and payout between the logs and the ledger
-      description: |-
-        It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
-        same with no request to time out. Each API process runs one at a time.
-      security:
-      - admin: []
-      parameters: []
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Reconciliation'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/Forbidden'
-        '503':
-          $ref: '#/components/responses/Unavailable'
   /v1/admin/obligations:
     get:
       operationId: listObligations
@@ -2849,6 +2824,31 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
+  /v1/admin/reconciliation:
+    get:
+      operationId: getReconciliation
+      tags:
+      - Admins
+      summary: Match every stake and payout between the logs and the ledger
+      description: |-
+        It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
+        same with no request to time out. Each API process runs one at a time.
+      security:
+      - admin: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reconciliation'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /healthz:
     get:
       operationId: checkHealth
@@ -7550,6 +7550,166 @@ components:
       - timestamp
       - type
       description: The body of a delivery.
+    AdminAct:
+      type: object
+      properties:
+        act:
+          type: string
+          enum:
+          - retry
+          - resolve
+          description: What was done.
+        by:
+          type: string
+          description: Which admin key did it, as in an event's `by`.
+        at:
+          type: string
+          format: date-time
+          description: When.
+      required:
+      - act
+      - at
+      - by
+    Obligation:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A payout's is also its transaction id.
+        kind:
+          type: string
+          enum:
+          - payout
+          - side_bets
+          - rollback
+          description: A `payout` is a win or a refund, `side_bets` a pool to share out, and a `rollback` a stake to give
+            back.
+        status:
+          type: string
+          enum:
+          - owed
+          - paid
+          - resolved
+          description: '`resolved` is paid by other means.'
+        game_id:
+          type: string
+          description: The game that owes it.
+        player:
+          type:
+          - string
+          - 'null'
+          description: Null for a pool.
+        amount:
+          type: integer
+          description: In minor units.
+        currency:
+          type: string
+          description: The currency.
+        reason:
+          type: string
+          description: As in a transaction.
+        wallet:
+          type: string
+          enum:
+          - ledger
+          - platform
+          description: Where the table's money is kept.
+        since:
+          type: string
+          format: date-time
+          description: When it came to be owed.
+        attempts:
+          type: integer
+          description: How many have failed. If it stays 0, see whether a worker is running.
+        last_error:
+          type:
+          - string
+          - 'null'
+          description: Why the last attempt failed.
+        next_attempt_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null when none is planned.
+        acts:
+          type: array
+          description: Oldest first. A game keeps its last 200.
+          items:
+            $ref: '#/components/schemas/AdminAct'
+      required:
+      - acts
+      - amount
+      - attempts
+      - currency
+      - game_id
+      - id
+      - kind
+      - last_error
+      - next_attempt_at
+      - player
+      - reason
+      - since
+      - status
+      - wallet
+      examples:
+      - id: 2fq4c7n5mzt3w6xe:41:0
+        kind: payout
+        status: owed
+        game_id: 2fq4c7n5mzt3w6xe
+        player: pk3m7q2xw5hd4ab
+        amount: 300
+        currency: USD
+        reason: win
+        wallet: platform
+        since: '2027-01-01T20:00:00.000Z'
+        attempts: 7
+        last_error: 'WalletUnavailable: The wallet answered 500.'
+        next_attempt_at: '2027-01-01T20:00:42.000Z'
+        acts: []
+    ObligationPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: In the order of their ids, so that a game's are together.
+          items:
+            $ref: '#/components/schemas/Obligation'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    Verdict:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        sound:
+          type: boolean
+          description: Whether the rules give exactly this log.
+        version:
+          type: integer
+          description: The last event of a sound log, or the first bad one of another.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: What is wrong with that event. It never holds a secret.
+      required:
+      - game_id
+      - reason
+      - sound
+      - version
+      examples:
+      - game_id: 2fq4c7n5mzt3w6xe
+        sound: false
+        version: 17
+        reason: cards_drawn has the wrong cards
     Discrepancy:
       type: object
       properties:
@@ -7818,166 +7978,6 @@ components:
             in_flight: 0
             difference: 0
         outside_totals: {}
-    AdminAct:
-      type: object
-      properties:
-        act:
-          type: string
-          enum:
-          - retry
-          - resolve
-          description: What was done.
-        by:
-          type: string
-          description: Which admin key did it, as in an event's `by`.
-        at:
-          type: string
-          format: date-time
-          description: When.
-      required:
-      - act
-      - at
-      - by
-    Obligation:
-      type: object
-      properties:
-        id:
-          type: string
-          description: A payout's is also its transaction id.
-        kind:
-          type: string
-          enum:
-          - payout
-          - side_bets
-          - rollback
-          description: A `payout` is a win or a refund, `side_bets` a pool to share out, and a `rollback` a stake to give
-            back.
-        status:
-          type: string
-          enum:
-          - owed
-          - paid
-          - resolved
-          description: '`resolved` is paid by other means.'
-        game_id:
-          type: string
-          description: The game that owes it.
-        player:
-          type:
-          - string
-          - 'null'
-          description: Null for a pool.
-        amount:
-          type: integer
-          description: In minor units.
-        currency:
-          type: string
-          description: The currency.
-        reason:
-          type: string
-          description: As in a transaction.
-        wallet:
-          type: string
-          enum:
-          - ledger
-          - platform
-          description: Where the table's money is kept.
-        since:
-          type: string
-          format: date-time
-          description: When it came to be owed.
-        attempts:
-          type: integer
-          description: How many have failed. If it stays 0, see whether a worker is running.
-        last_error:
-          type:
-          - string
-          - 'null'
-          description: Why the last attempt failed.
-        next_attempt_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-          description: Null when none is planned.
-        acts:
-          type: array
-          description: Oldest first. A game keeps its last 200.
-          items:
-            $ref: '#/components/schemas/AdminAct'
-      required:
-      - acts
-      - amount
-      - attempts
-      - currency
-      - game_id
-      - id
-      - kind
-      - last_error
-      - next_attempt_at
-      - player
-      - reason
-      - since
-      - status
-      - wallet
-      examples:
-      - id: 2fq4c7n5mzt3w6xe:41:0
-        kind: payout
-        status: owed
-        game_id: 2fq4c7n5mzt3w6xe
-        player: pk3m7q2xw5hd4ab
-        amount: 300
-        currency: USD
-        reason: win
-        wallet: platform
-        since: '2027-01-01T20:00:00.000Z'
-        attempts: 7
-        last_error: 'WalletUnavailable: The wallet answered 500.'
-        next_attempt_at: '2027-01-01T20:00:42.000Z'
-        acts: []
-    ObligationPage:
-      type: object
-      properties:
-        items:
-          type: array
-          description: In the order of their ids, so that a game's are together.
-          items:
-            $ref: '#/components/schemas/Obligation'
-        next_cursor:
-          type:
-          - string
-          - 'null'
-          description: Send it as `cursor` for the next page. Null at the end.
-      required:
-      - items
-      - next_cursor
-    Verdict:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        sound:
-          type: boolean
-          description: Whether the rules give exactly this log.
-        version:
-          type: integer
-          description: The last event of a sound log, or the first bad one of another.
-        reason:
-          type:
-          - string
-          - 'null'
-          description: What is wrong with that event. It never holds a secret.
-      required:
-      - game_id
-      - reason
-      - sound
-      - version
-      examples:
-      - game_id: 2fq4c7n5mzt3w6xe
-        sound: false
-        version: 17
-        reason: cards_drawn has the wrong cards
     Health:
       type: object
       properties:

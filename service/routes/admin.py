@@ -1,13 +1,8 @@
 """Audit and repair."""
 
-import time
 from typing import Any
 
-import gevent
-from gevent.lock import Semaphore
-
 from events.audit.logs import verify_stored
-from events.audit.reconciliation import reconcile
 from events.games import no_such_game
 from events.repair import remedies
 from events.repair.obligations import Obligation, Obligations
@@ -19,12 +14,6 @@ from service.operations import Routes
 from spadille.ids import is_game_id
 from spadille.rules import ADMIN, Refusal
 from spadille.rules.verify import Unsound
-
-WORK_SECONDS = 0.003
-REST_SECONDS = 0.001
-QUEUE_SECONDS = 30
-
-_reconciling = Semaphore()
 
 
 def _find_log(call: Call, game_id: str) -> str:
@@ -44,29 +33,6 @@ def _find_obligation(call: Call, obligation_id: str) -> Obligation:
 
 
 routes = Routes("Admins", {"game_id": _find_log, "obligation_id": _find_obligation})
-
-
-@routes.add("GET /v1/admin/reconciliation", who=(ADMIN,), answers={200: contract.Reconciliation})
-def get_reconciliation(call: Call) -> dict[str, Any]:
-    """Match every stake and payout between the logs and the ledger.
-
-    It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
-    same with no request to time out. Each API process runs one at a time.
-    """
-    rested = time.monotonic()
-
-    def let_others_run(*_: object) -> None:
-        nonlocal rested
-        if time.monotonic() - rested > WORK_SECONDS:
-            gevent.sleep(REST_SECONDS)
-            rested = time.monotonic()
-
-    if not _reconciling.acquire(timeout=QUEUE_SECONDS):
-        raise Refusal("unavailable", "Another reconciliation is still running. Ask again when it is done.")
-    try:
-        return reconcile(call.house, let_others_run)
-    finally:
-        _reconciling.release()
 
 
 @routes.add(

@@ -1,0 +1,44 @@
+"""The books, held against the logs."""
+
+import time
+from typing import Any
+
+import gevent
+from gevent.lock import Semaphore
+
+from events.audit.reconciliation import reconcile
+from service.calls import Call
+from service.contract import reconciliation as contract
+from service.operations import Routes
+from spadille.rules import ADMIN, Refusal
+
+WORK_SECONDS = 0.003
+REST_SECONDS = 0.001
+QUEUE_SECONDS = 30
+
+_reconciling = Semaphore()
+
+routes = Routes("Admins")
+
+
+@routes.add("GET /v1/admin/reconciliation", who=(ADMIN,), answers={200: contract.Reconciliation})
+def get_reconciliation(call: Call) -> dict[str, Any]:
+    """Match every stake and payout between the logs and the ledger.
+
+    It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
+    same with no request to time out. Each API process runs one at a time.
+    """
+    rested = time.monotonic()
+
+    def let_others_run(*_: object) -> None:
+        nonlocal rested
+        if time.monotonic() - rested > WORK_SECONDS:
+            gevent.sleep(REST_SECONDS)
+            rested = time.monotonic()
+
+    if not _reconciling.acquire(timeout=QUEUE_SECONDS):
+        raise Refusal("unavailable", "Another reconciliation is still running. Ask again when it is done.")
+    try:
+        return reconcile(call.house, let_others_run)
+    finally:
+        _reconciling.release()
