@@ -37,6 +37,7 @@ class Settings:
     wallet_url: str = ""
     wallet_secret: tuple[str, ...] = ()
     webhook_allow: tuple[Network, ...] = ()
+    ca_bundle: str = ""
 
     def require(self, *names: str) -> None:
         missing = [PREFIX + name.upper() for name in names if not getattr(self, name)]
@@ -147,5 +148,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "api_processes": _number(1, 64),
     "wallet_url": _http_url,
     "wallet_secret": _signing_secrets,
+    "ca_bundle": str,
     "webhook_allow": lambda text: tuple(ipaddress.ip_network(item, strict=False) for item in _items(text)),
 }
