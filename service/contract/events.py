@@ -66,8 +66,8 @@ class TurnStarted(Schema):
     number = number("Send it as `turn` with a move.")
 
 
-class DeadlineExtended(Schema):
-    """The service was down, so the clock of this turn, prompt or lobby starts again."""
+class DeadlineExtended(_ByAdmin):
+    """The service was down, or the game was held, so the clock of this turn, prompt or lobby starts again."""
 
     deadline = moment("The new deadline.")
     number = number("Of the turn; 0 in the lobby.")
@@ -252,6 +252,7 @@ class GameCancelled(_ByAdmin):
 
     reason = text("The code given with the cancel; `lobby_expired` if time ran out.", allow_none=True)
     refunds = many(Payout, "Each player's stakes in the pot and in undecided bets.")
+    voided = flag("True if an admin wrote the stakes off, as the wallet had gone on with the game.", required=False)
     server_seed = text("In hex. Its SHA-256 is the commitment.")
 
 

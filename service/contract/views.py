@@ -206,6 +206,7 @@ class Game(TableSettings):
     results = many(PlayerResult, "In seat order. Empty until the game is over.")
     cancel_reason = text("The code given with a cancel; `lobby_expired` if time ran out.", allow_none=True)
     settled = flag("The game is over, and all its money has reached the wallets.")
+    held = flag("The game waits for an admin: it makes no move, runs no clock and pays nothing.", required=False)
     rematch = text("The id of the table opened as a rematch.", allow_none=True)
 
 

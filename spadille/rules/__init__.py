@@ -17,10 +17,11 @@ from spadille.rules.model import (
     Event,
     Refusal,
     Stake,
+    UnknownRules,
     Viewer,
     stake_in,
 )
-from spadille.rules.opening import create, largest_stake, rematch_settings
+from spadille.rules.opening import create, largest_stake, platform_only_options, rematch_settings
 from spadille.rules.state import Debt, SafeDraw, State, Table
 from spadille.rules.times import parse_time, rfc3339
 from spadille.rules.variants import MOVES, VARIANT_NAMES, describe_variants
@@ -47,6 +48,7 @@ __all__ = [
     "Stake",
     "State",
     "Table",
+    "UnknownRules",
     "Viewer",
     "audience",
     "authorize",
@@ -61,6 +63,7 @@ __all__ = [
     "may_see",
     "odds",
     "parse_time",
+    "platform_only_options",
     "proof",
     "rematch_settings",
     "rfc3339",

@@ -27,8 +27,7 @@ def tick(play: Play, body: Body) -> None:
     if not _is_due(play):
         return
     if _expired(play) and state.deadline_set_at < (body.get("outage_ended_at") or 0):
-        seconds = state.table.lobby_seconds if state.phase == "lobby" else state.table.turn_seconds
-        play.act("deadline_extended", {"number": state.turn, "deadline": play.at + 1000 * seconds})
+        extend(play, body)
     elif state.phase == "lobby":
         play.automatic = True
         play.cancel("lobby_expired")
@@ -36,6 +35,13 @@ def tick(play: Play, body: Body) -> None:
         _move_bots(play, body.get("luck", 0))
         if _is_due(play):
             _move_for_the_silent(play)
+
+
+def extend(play: Play, body: Body) -> None:
+    state = play.state
+    if not state.over:
+        seconds = state.table.lobby_seconds if state.phase == "lobby" else state.table.turn_seconds
+        play.act("deadline_extended", {"number": state.turn, "deadline": play.at + 1000 * seconds})
 
 
 def _is_due(play: Play) -> bool:

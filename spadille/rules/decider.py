@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from spadille.rules.actions import make_move
-from spadille.rules.clock import tick
+from spadille.rules.clock import extend, tick
 from spadille.rules.model import ADMIN, TABLE, Body, Command, Event, Refusal
 from spadille.rules.moves import seated
 from spadille.rules.play import Play
@@ -19,11 +19,26 @@ def _record_payout(play: Play, body: Body) -> None:
     play.act("payout_completed", {**data, "resolved": True} if play.actor == ADMIN else data)
 
 
+def _void(play: Play, body: Body) -> None:
+    """Closes the books of a game that the wallet went on with, so that no more money moves for it."""
+    state = play.state
+    for pool in state.closed_pools:
+        settle(play, {"pool": pool})
+    if not state.over:
+        play.act(
+            "game_cancelled", {"reason": "voided", "refunds": [], "server_seed": state.server_seed, "voided": True}
+        )
+    for debt in state.debts:
+        _record_payout(play, {"debt": debt})
+
+
 # The table's own work, and who may ask for it.
 _CHORES: dict[str, tuple[Callable[[Play, Body], None], tuple[str, ...]]] = {
     "tick": (tick, (TABLE,)),
     "settle": (settle, (TABLE,)),
     "record_payout": (_record_payout, (TABLE, ADMIN)),
+    "extend": (extend, (ADMIN,)),
+    "void": (_void, (ADMIN,)),
 }
 
 
@@ -31,7 +46,9 @@ def authorize(state: State, name: str, actor: str) -> None:
     """Raises `forbidden` or `not_seated` if this actor may not send this command, whatever its body."""
     if name in _CHORES:
         if actor not in _CHORES[name][1]:
-            raise Refusal("forbidden", "The table does this by itself.")
+            raise Refusal(
+                "forbidden", "The table does this by itself." if TABLE in _CHORES[name][1] else "Ask an admin."
+            )
         return
     move = state.rules.move_named.get(name)
     if bar := (move.who if move else seated)(state, actor):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from spadille.rules.cards import ACE
-from spadille.rules.model import Event, Json
+from spadille.rules.model import Event, Json, UnknownRules
 from spadille.rules.state import Bet, ClosedPool, Debt, Players, SafeDraw, State
 
 Effect = Callable[[State, Event], None]
@@ -18,12 +18,16 @@ def apply(state: State, events: Iterable[Event]) -> None:
         state.version, kind, state.updated_at, actor, automatic, data = event
         effect = effects.get(kind)
         if effect is None:
-            continue
+            raise UnknownRules("event type", kind)
         effect(state, event)
         if automatic and "player" in data:
             state.missed |= {data["player"]}
         elif actor in state.missed:
             state.missed -= {actor}
+
+
+def nothing(state: State, event: Event) -> None:
+    """For an event that only tells the players something."""
 
 
 def without(mapping: Mapping[Key, Value], key: Key) -> dict[Key, Value]:
@@ -212,6 +216,8 @@ def _game_finished(state: State, event: Event) -> None:
 def _game_cancelled(state: State, event: Event) -> None:
     _end(state, "cancelled")
     state.cancel_reason = event.data["reason"]
+    if event.data.get("voided"):
+        state.voided = state.at_stake()
     state.pot, state.bets = 0, ()
     _owe(state, event, event.data["refunds"], "refund")
 

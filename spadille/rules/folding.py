@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from spadille.rules.effects import apply
-from spadille.rules.model import DEFAULT_WALLET, Event
+from spadille.rules.model import DEFAULT_WALLET, RULES_VERSION, Body, Event, UnknownRules
 from spadille.rules.state import State, Table
 from spadille.rules.variants import VARIANTS
 
@@ -20,10 +20,18 @@ def evolve(state: State | None, event: Event) -> State:
     return fold(state, (event,))
 
 
+def require_known(created: Body) -> None:
+    if created["rules_version"] != RULES_VERSION:
+        raise UnknownRules("rules_version", created["rules_version"])
+    if created["variant"] not in VARIANTS:
+        raise UnknownRules("variant", created["variant"])
+
+
 def _created(event: Event | None) -> State:
     if event is None or event.type != "game_created":
         raise ValueError("a game's log starts with game_created")
     data = event.data
+    require_known(data)
     table = Table(
         variant=data["variant"],
         options=data["options"],

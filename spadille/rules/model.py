@@ -33,6 +33,17 @@ class Refusal(Exception):
         return f"{self.code}: {self.detail}"
 
 
+class UnknownRules(ValueError):
+    """A log names something that only a later release knows. Playing on without it would be a guess."""
+
+    def __init__(self, what: str, name: object) -> None:
+        super().__init__(what, name)
+
+    def __str__(self) -> str:
+        what, name = self.args
+        return f"this release does not know the {what} {name!a:.80}"
+
+
 def invalid(detail: str, *path: str) -> Refusal:
     pointer = "".join("/" + part.replace("~", "~0").replace("/", "~1") for part in path)
     return Refusal("invalid_request", detail, pointer)

@@ -5,7 +5,7 @@ import re
 from spadille.rules.chance import SEED_BYTES, commitment_to
 from spadille.rules.limits import MAX_AMOUNT, MAX_CLOCK_SECONDS, MAX_PLAYERS
 from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, invalid
-from spadille.rules.options import whole_number
+from spadille.rules.options import Option, whole_number
 from spadille.rules.state import State, Table
 from spadille.rules.variants import DEFAULT_VARIANT, VARIANTS
 from spadille.rules.variants.base import Variant
@@ -114,6 +114,16 @@ def rematch_settings(state: State) -> Json:
         settings["invite"] = state.table.invite
         settings["invited"] = [player for player in state.seats if player not in state.bots]
     return settings
+
+
+def platform_only_options(table: Table, defaults: Body) -> list[Option]:
+    """The options of this table that a player could not have set. `defaults` are the house's, where it has its own."""
+    binding = ("always",) if table.currency == PLAY_MONEY else ("always", "for_money")
+    return [
+        option
+        for option in VARIANTS[table.variant].options
+        if option.platform_only in binding and table.options[option.name] != defaults.get(option.name, option.default)
+    ]
 
 
 def largest_stake(table: Table) -> int:

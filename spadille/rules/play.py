@@ -113,7 +113,5 @@ class Play:
 
     def cancel(self, reason: str | None) -> None:
         state = self.state
-        amounts = {player: state.in_pot[player] for player in state.seats}
-        for bet in state.bets:
-            amounts[bet.player] += bet.amount
+        amounts = state.at_stake()
         self.act("game_cancelled", {"reason": reason, "refunds": payouts(amounts), "server_seed": state.server_seed})

@@ -80,7 +80,7 @@ def settle(play: Play, body: Body) -> None:
     if pool is None:
         return
     reason = "side_bet_win" if any(bet.on == pool.drawer for bet in pool.bets) else "refund"
-    play.act(
+    play.emit(
         "side_bets_settled",
         {"pool": body["pool"], "drawer": pool.drawer, "payouts": payouts(share_out(pool)), "reason": reason},
     )

@@ -120,6 +120,7 @@ class State:
     winners: Players = ()
     rake: int = 0
     cancel_reason: str | None = None
+    voided: Mapping[str, int] = field(default_factory=dict)  # what a void wrote off in place of a refund
     rematch: str | None = None
 
     # Kept by some games only
@@ -149,6 +150,13 @@ class State:
 
     def copy(self) -> State:
         return State(*_values(self))
+
+    def at_stake(self) -> dict[str, int]:
+        """What each player has in the pot and in undecided bets, if anything."""
+        amounts = {player: self.in_pot[player] for player in self.seats}
+        for bet in self.bets:
+            amounts[bet.player] += bet.amount
+        return {player: amount for player, amount in amounts.items() if amount}
 
     def round_from(self, player: str) -> Players:
         """Those still in, starting on this player's left and ending with them if they are in."""

@@ -102,6 +102,8 @@ def _game_finished(e: _Words) -> str:
 
 
 def _game_cancelled(e: _Words) -> str:
+    if e.data.get("voided"):
+        return f"{e.actor} voids the game, and its stakes are settled outside this log"
     reason = f" ({e['reason']})" if e["reason"] else ""
     refunds = f", refunding {e.shares('refunds')}" if e["refunds"] else ""
     return f"{e.actor} cancels the game{reason}{refunds}"

@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 from spadille.rules.decider import decide
 from spadille.rules.effects import debt_paid
-from spadille.rules.folding import fold
-from spadille.rules.model import ADMIN, TABLE, Command, Event, Json, Refusal
+from spadille.rules.folding import fold, require_known
+from spadille.rules.model import ADMIN, TABLE, Command, Event, Json, Refusal, UnknownRules
 from spadille.rules.opening import create
 from spadille.rules.state import State
 from spadille.rules.times import parse_time
+from spadille.rules.visibility import PUBLIC
 
 Value = TypeVar("Value")
 
@@ -21,6 +22,7 @@ _STAND_IN_INVITE = "withheld"
 # The move behind each event that can begin one, and the fields of its body.
 _MOVES: dict[str, tuple[str, dict[str, type]]] = {
     "game_started": ("start", {}),
+    "deadline_extended": ("extend", {}),
     "player_left": ("leave", {}),
     "player_away": ("leave", {}),
     "player_resumed": ("resume", {}),
@@ -147,6 +149,8 @@ def _in_order(events: Iterable[Event]) -> Iterator[Event]:
         if event.version != place:
             fault = "missing or out of order" if event.version > place else "replaced by a repeated or earlier one"
             raise Unsound(place, f"this event is {fault}")
+        if event.type not in PUBLIC:
+            raise Unsound(place, str(UnknownRules("event type", event.type)))
         yield event
 
 
@@ -162,6 +166,8 @@ def _decide_again(state: State | None, event: Event) -> list[Event]:
         expected = _create_again(event) if state is None else decide(state, _command_behind(state, event))
     except Unsound:
         raise
+    except UnknownRules as unknown:
+        raise Unsound(event.version, str(unknown)) from None
     except Refusal as refusal:
         where = f" ({refusal.pointer})" if refusal.pointer else ""
         raise Unsound(event.version, f"the rules refuse it with {refusal.code}{where}") from None
@@ -176,6 +182,7 @@ def _create_again(event: Event) -> list[Event]:
     data = event.data
     if event.type != "game_created":
         raise Unsound(1, "a game starts with game_created")
+    require_known(data)
     if "server_seed" not in data:
         raise Unsound(1, "it has no server_seed, which is revealed when the game is over")
     if not all(type(player) is str for name in ("reserved", "invited") for player in data[name] or ()):
@@ -193,7 +200,7 @@ def _create_again(event: Event) -> list[Event]:
 
 
 def _command_behind(state: State, event: Event) -> Command:
-    if event.type == "deadline_extended":
+    if event.type == "deadline_extended" and event.actor != ADMIN:
         return Command("tick", TABLE, {"outage_ended_at": event.at + 1}, event.at)
     if event.automatic:
         return Command("tick", TABLE, {}, event.at)
@@ -218,6 +225,8 @@ def _move_behind(state: State, event: Event) -> tuple[str, Json]:
         if state.rules.move_named["draw"].choices:
             body["count"] = _field(data, "count", int, version)
         return "draw", body
+    if event.type == "game_cancelled" and data.get("voided"):
+        return "void", {}
     if event.type == "game_cancelled":
         return "cancel", {"reason": _optional_text(data, "reason", version)}
     if event.type == "payout_completed":

@@ -62,7 +62,7 @@ _PUBLIC_FIELDS = {
     "side_bets_closed": "pool drawer",
     "side_bets_settled": "pool drawer payouts reason",
     "game_finished": "winners pot rake payouts server_seed",
-    "game_cancelled": "reason refunds server_seed",
+    "game_cancelled": "reason refunds server_seed voided",
     "payout_completed": "player amount reason resolved",
     "rematch_opened": "game_id",
 }
@@ -105,6 +105,7 @@ GUARDED: Mapping[str, Mapping[str, Callable[[Body, State, Viewer], bool]]] = {
     "side_bet_placed": {"transaction_id": _house},
     "payout_completed": {"transaction_id": _house, "by": _admin},
     "game_cancelled": {"by": _admin},
+    "deadline_extended": {"by": _admin},
 }
 
 

@@ -11,7 +11,7 @@ from spadille.rules import TABLE, Event
 from spadille.rules.cards import JOKERS, PACK
 from spadille.rules.verify import verify_events, verify_proof
 from tests.rules.random_games import DESCRIBED, body_for, everyone, open_table, option_mixes, play_out, sample_games
-from tests.rules.table import as_viewer, playing
+from tests.rules.table import playing
 
 
 def check_actions(game, actor, luck):
@@ -149,9 +149,3 @@ def test_folding_leaves_earlier_states_as_they_were_and_unchanged_values_identic
         for version in range(1, len(states), 17):
             assert states[version - 1] == rules.fold(None, game.events[:version])
         assert not any(isinstance(getattr(states[-1], each.name), list | set) for each in fields(states[-1]))
-
-
-def test_an_event_from_a_later_release_is_passed_over():
-    game = playing()
-    state = rules.evolve(game.state, Event(game.state.version + 1, "confetti", game.now, "a", False, {"colour": "red"}))
-    assert rules.view(state, as_viewer("a"), {}) == {**game.view("a"), "version": game.state.version + 1}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from spadille.rules.cards import ACE, CLUB
-from spadille.rules.effects import COMMON_EFFECTS, Effect, answered, cards_drawn, deck_shuffled
+from spadille.rules.effects import COMMON_EFFECTS, Effect, answered, cards_drawn, deck_shuffled, nothing
 from spadille.rules.model import Body, Event, invalid
 from spadille.rules.moves import DRAW_ONE, PASS, Move, close_if_answered
 from spadille.rules.options import COMMON_OPTIONS, RE_ANTE
@@ -86,6 +86,7 @@ class Murder(Variant):
         "deck_shuffled": _deck_shuffled,
         "murder_committed": _murder_committed,
         "vote_cast": _vote_cast,
+        "votes_revealed": nothing,
     }
 
     def draw(self, play: Play, player: str, body: Body) -> None:

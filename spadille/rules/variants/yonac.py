@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import factorial
 
 from spadille.rules.cards import ACE, CLUB, DIAMOND, HEART, Cards, is_ace, is_joker
-from spadille.rules.effects import COMMON_EFFECTS, Effect, cards_drawn, without
+from spadille.rules.effects import COMMON_EFFECTS, Effect, cards_drawn, nothing, without
 from spadille.rules.model import Body, Event, Json, invalid
 from spadille.rules.moves import CUT, Bar, Move, chosen_count, count_choices, make_draw, waited_for
 from spadille.rules.options import COMMON_OPTIONS, JOKERS, Option
@@ -199,6 +199,7 @@ class Yonac(Variant):
         "cards_drawn": _cards_drawn,
         "cards_stashed": _cards_stashed,
         "cards_returned": _cards_returned,
+        "draw_owed": nothing,
         "ace_held": _ace_held,
         "ace_taken": _ace_taken,
         "heart_used": _spending(HEART),
