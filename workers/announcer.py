@@ -36,8 +36,9 @@ def announce(house: House) -> bool:
 
 
 def _fan_out(house: House, work: Work, endpoints: list[Endpoint]) -> None:
-    game_id, first, last = work.subject.split(":")
+    # The epoch is there only once the store has been restored or held.
+    game_id, first, last, *epoch = work.subject.split(":")
     events = house.log.events(game_id, int(first) - 1, int(last))
     for endpoint in endpoints:
         if wanted := [event for event in events if event.type in endpoint.types and event.at >= endpoint.created_at]:
-            Deliveries(house.store, endpoint.id).add([Delivery.of(game_id, event) for event in wanted])
+            Deliveries(house.store, endpoint.id).add([Delivery.of(game_id, event, *epoch) for event in wanted])

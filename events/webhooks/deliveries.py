@@ -33,22 +33,25 @@ class Delivery(NamedTuple):
     last_attempt_at: int | None = None
     last_status: int | None = None
     last_error: str | None = None
+    # A restored log gives its versions to other events, which a receiver must not take for repeats.
+    epoch: str = ""
 
     @classmethod
-    def of(cls, game_id: str, event: Event) -> "Delivery":
+    def of(cls, game_id: str, event: Event, epoch: str = "") -> "Delivery":
         now = now_ms()
-        return cls(game_id, event.version, event.type, now, now)
+        return cls(game_id, event.version, event.type, now, now, epoch=epoch)
 
     @classmethod
     def decode(cls, stored: str) -> "Delivery":
         return cls(*orjson.loads(stored))
 
     def encode(self) -> bytes:
-        return orjson.dumps(tuple(self))
+        # Scripts compare these bytes with the stored ones, and a record with no epoch is stored without the field.
+        return orjson.dumps(tuple(self) if self.epoch else self[:-1])
 
     @property
     def id(self) -> str:
-        return f"msg_{self.game_id}_{self.version}"
+        return f"msg_{self.game_id}_{self.version}" + (f"_{self.epoch}" if self.epoch else "")
 
     def after_attempt(self, status: int | None, error: str | None) -> "Delivery":
         now = now_ms()

@@ -155,7 +155,7 @@ def _described(endpoint: Endpoint) -> dict[str, Any]:
 
 def _shown(delivery: Delivery) -> dict[str, Any]:
     shown: dict[str, Any] = {"id": delivery.id} | delivery._asdict()
-    del shown["failures"]
+    del shown["failures"], shown["epoch"]
     for name in ("created_at", "last_attempt_at", "next_attempt_at"):
         shown[name] = shown[name] and rfc3339(shown[name])
     return shown

@@ -96,6 +96,25 @@ def test_an_append_that_is_announced_twice_is_delivered_once(hook, house):
     assert hook.due(DAY_MS) == []
 
 
+def test_a_version_that_comes_round_again_in_a_new_epoch_has_a_new_id(hook, house):
+    [game] = hook.open_tables()
+    hook.send()
+
+    house.store.call("ZADD", house.store.keys.in_partition(0, f"due:{ANNOUNCE}"), 0, f"events:{game}:1:1:k3m7")
+    announce(house)
+    hook.send()
+
+    ids = [f"msg_{game}_1", f"msg_{game}_1_k3m7"]
+    assert [each.headers["webhook-id"] for each in hook.receiver.received] == ids
+    assert [each.id for each in hook.listed("delivered")] == ids[::-1]
+
+
+def test_a_record_stored_with_no_epoch_keeps_its_bytes_and_its_id():
+    stored = '["g1",41,"game_finished",1,2,"pending",1,1,1,502,"the answer was 502"]'
+
+    assert (Delivery.decode(stored).encode().decode(), Delivery.decode(stored).id) == (stored, "msg_g1_41")
+
+
 def test_retries_spread_over_about_three_days():
     delivery, waits = Delivery("game", 1, "game_created", 0, 0), []
 
