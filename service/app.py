@@ -1,20 +1,25 @@
 """The Flask application: every route, and one way out for every error."""
 
 import logging
+from typing import Any
 
-from flask import Flask, Request, Response
-from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from events.metrics import Meter
 from service import pages
 from service.calls import Services
-from service.common_headers import with_common_headers
-from service.dispatch import view_for
-from service.lean_flask import JsonResponse, LeanFlask
+from service.common_headers import add_common_headers
+from service.dispatch import Dispatcher
 from service.observing import CODE, Observer
+from service.operations import DISPATCHER
 from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
 from service.rate_limits import PlayerLimit, TooFast
-from service.routes import all_routes
+from service.request_headers import merge_repeated_headers
+from service.responses import JsonResponse
+from service.routes import routes_by_module
+from service.strict_json import MAX_BYTES
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS
@@ -24,21 +29,36 @@ _TRY_AGAIN = "The request may have taken effect: send it again with the same Ide
 logger = logging.getLogger(__name__)
 
 
+class Api(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask's own line quotes the path, where a client can put a credential."""
+        logger.error("A request failed", exc_info=exc_info)
+
+
 def create_app(services: Services, meter: Meter) -> Flask:
     settings = services.house.settings
-    limit = PlayerLimit(services.house.store, settings.rate_limit)
-    app = LeanFlask(__name__, _answer_error)
-    for routes in all_routes():
-        for operation in routes.operations:
-            rule = operation.path.replace("{", "<").replace("}", ">")
-            app.add_direct_route(operation.method, rule, operation.name, view_for(operation, services, limit))
+    app = Api(__name__, static_folder=None)
+    app.url_map.merge_slashes = False
+    # One more than is allowed, as Werkzeug cuts a chunked body off at this length without a word.
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES + 1
+    app.extensions[DISPATCHER] = Dispatcher(services, PlayerLimit(services.house.store, settings.rate_limit))
+    for name, routes in routes_by_module().items():
+        app.register_blueprint(routes, name=name)
     app.register_blueprint(pages.blueprint)
-    answering = with_common_headers(app.wsgi_app, settings.cors_origins)
-    app.wsgi_app = Observer(answering, meter, log_all=settings.log_requests)  # type: ignore[method-assign]
+
+    app.before_request(merge_repeated_headers)
+    Observer(meter, log_all=settings.log_requests).init_app(app)
+    add_common_headers(app, settings.cors_origins)
+    # Any other exception reaches Flask's signal, which error trackers listen to, and then comes here as a 500.
+    for kind in (Refusal, HTTPException, WalletUnavailable, *STORE_ERRORS):
+        app.register_error_handler(kind, _answer_error)
+
+    if settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.proxies)  # type: ignore[method-assign]
     return app
 
 
-def _answer_error(request: Request, error: Exception) -> Response:
+def _answer_error(error: Exception) -> Response:
     body = problem(_refusal_for(error))
     request.environ[CODE] = body["code"]
     response = JsonResponse(body, body["status"], MEDIA_TYPE)
@@ -60,11 +80,10 @@ def _refusal_for(error: Exception) -> Refusal:
         return Refusal(
             "method_not_allowed", "This path does not take that method. The Allow header lists those it does."
         )
+    if isinstance(error, InternalServerError):
+        return Refusal("internal_error", f"The service has a fault, which is in its log. {_TRY_AGAIN}")
     if isinstance(error, HTTPException):
         return Refusal("malformed_request", error.description or "The request is not sound HTTP.")
-    if isinstance(error, (WalletUnavailable, *STORE_ERRORS)):
-        away = "wallet" if isinstance(error, WalletUnavailable) else "store"
-        logger.warning("The %s is unavailable: %s: %s", away, type(error).__name__, error)
-        return Refusal("unavailable", f"The {away} is unavailable. {_TRY_AGAIN}")
-    logger.error("A request failed", exc_info=error)
-    return Refusal("internal_error", f"The service has a fault, which is in its log. {_TRY_AGAIN}")
+    away = "wallet" if isinstance(error, WalletUnavailable) else "store"
+    logger.warning("The %s is unavailable: %s: %s", away, type(error).__name__, error)
+    return Refusal("unavailable", f"The {away} is unavailable. {_TRY_AGAIN}")

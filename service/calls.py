@@ -2,9 +2,11 @@
 
 import re
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from flask import Request as HttpRequest
 from prometheus_client.registry import Collector
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
 # Not the standard one: in Python 3.11 its instances share a lock, so one slow body would hold up every other.
 from werkzeug.utils import cached_property
@@ -13,10 +15,11 @@ from events.house import House
 from events.idempotency import Request
 from service.callers import Caller, Callers
 from service.checking import CheckedBody, check_body, check_query
-from service.http.reader import BODY_SECONDS
 from service.live.hub import Hub
 from service.operations import Operation
 from service.problems import Invalid
+from service.rate_limits import client_network
+from service.request_headers import once
 from service.strict_json import MAX_BYTES, read_json
 from spadille.ids import digest
 from spadille.rules import Refusal, Viewer
@@ -54,6 +57,14 @@ class Call:
     def query(self) -> dict[str, Any]:
         return check_query(self.operation.query, self.http.args)
 
+    @property
+    def network(self) -> str:
+        return client_network(self.http.environ)
+
+    def link(self, path: str) -> str:
+        """A path of this service, as its clients must write it."""
+        return quote(self.http.script_root) + path
+
     def require_valid(self) -> None:
         """For a handler that needs nothing from the body or the key, and must still refuse a bad one."""
         _ = self.body, self.idempotency_key
@@ -71,6 +82,12 @@ class Call:
     @cached_property
     def idempotency_key(self) -> str | None:
         key: str | None = self.http.environ.get("HTTP_IDEMPOTENCY_KEY")
+        if key and once(key) != key:
+            # Not taken as one key, since "7,7" may be another request than "7".
+            raise Refusal(
+                "malformed_request",
+                "Send the Idempotency-Key header once. If the key itself repeats around a comma, put it in quotes.",
+            )
         if key and len(key) >= 2 and key[0] == key[-1] == '"':
             key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
         if not key and self.operation.key == "required":
@@ -101,15 +118,23 @@ class Call:
     @cached_property
     def _read(self) -> bytes | Refusal:
         """The socket can be read only once, so a refusal is kept too."""
-        environ = self.http.environ
         try:
-            if int(environ.get("CONTENT_LENGTH", 0)) <= MAX_BYTES:
-                raw: bytes = environ["wsgi.input"].read(MAX_BYTES + 1)
-                if len(raw) <= MAX_BYTES:
-                    return raw
-        except OSError:
-            return Refusal("malformed_request", f"The body was broken, or took over {BODY_SECONDS} seconds to arrive.")
-        return Refusal("too_large", f"The body is over {MAX_BYTES} bytes.")
+            raw = self.http.get_data()
+        except RequestEntityTooLarge:
+            return _too_large()
+        except ClientDisconnected:
+            return _broken()
+        if len(raw) > MAX_BYTES:
+            return _too_large()
+        return _broken() if len(raw) < (self.http.content_length or 0) else raw
+
+
+def _too_large() -> Refusal:
+    return Refusal("too_large", f"The body is over {MAX_BYTES} bytes.")
+
+
+def _broken() -> Refusal:
+    return Refusal("malformed_request", "The body was broken, or took too long to arrive.")
 
 
 def page(items: list[Any], next_cursor: object = None) -> dict[str, Any]:

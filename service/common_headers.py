@@ -1,35 +1,34 @@
 """The headers of every answer, CORS among them. Credentials never travel in a cookie, so no answer allows any."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+import re
+from collections.abc import Sequence
+
+from flask import Flask, Response
+from flask_cors import CORS
 
 _ALWAYS = (("Vary", "Origin"), ("X-Content-Type-Options", "nosniff"))
-_EXPOSED = ("Access-Control-Expose-Headers", "ETag, Location, Retry-After, X-Request-Id")
-_PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, POST, PATCH, DELETE",
-    "Access-Control-Allow-Headers": (
-        "Authorization, Cache-Control, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, X-Request-Id"
-    ),
-    "Access-Control-Max-Age": "7200",
-}
 
 
-def with_common_headers(app: WSGIApplication, origins: Sequence[str]) -> WSGIApplication:
-    """It wraps Flask, whose hooks cost more."""
+def add_common_headers(app: Flask, origins: Sequence[str]) -> None:
+    app.after_request(_add_own)
+    CORS(
+        app,
+        # As patterns of our own making, or flask-cors would take the brackets of an IPv6 address for one.
+        origins="*" if "*" in origins else [re.compile(rf"(?i){re.escape(origin)}\Z") for origin in origins],
+        send_wildcard=True,
+        always_send=False,
+        vary_header=False,
+        # Any, as tracing libraries add their own, and without cookies a header gives a page no new power.
+        allow_headers="*",
+        expose_headers=["ETag", "Location", "Retry-After", "X-Request-Id"],
+        max_age=7200,
+        intercept_exceptions=False,
+    )
 
-    def wrapped(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:
-            if "Cache-Control" not in dict(headers):
-                headers.append(("Cache-Control", "no-store"))
-            headers += _ALWAYS
-            origin = environ.get("HTTP_ORIGIN")
-            if origin is not None and ("*" in origins or origin.lower() in origins):
-                headers += (("Access-Control-Allow-Origin", "*" if "*" in origins else origin), _EXPOSED)
-                if environ["REQUEST_METHOD"] == "OPTIONS":
-                    headers += _PREFLIGHT.items()
-            return start_response(status, headers, exc_info)
 
-        return app(environ, start)
-
-    return wrapped
+def _add_own(response: Response) -> Response:
+    headers = response.headers
+    headers.setdefault("Cache-Control", "no-store")
+    for name, value in _ALWAYS:
+        headers.add(name, value)
+    return response

@@ -2,38 +2,37 @@
 
 from collections.abc import Mapping
 
-from flask import Request, Response
+from flask import Response, request
 
 from service.callers import PLAYER
 from service.calls import Call, Services
-from service.lean_flask import JsonResponse, View
 from service.observing import ACTOR, GAME, OPERATION
 from service.operations import Operation
 from service.rate_limits import PlayerLimit
+from service.responses import JsonResponse
 from spadille.rules import Refusal
 
 
-def view_for(operation: Operation, services: Services, limit: PlayerLimit) -> View:
-    status = next(iter(operation.answers))
-    limited = PLAYER in operation.who
+class Dispatcher:
+    def __init__(self, services: Services, limit: PlayerLimit) -> None:
+        self._services = services
+        self._limit = limit
 
-    def view(http: Request, parts: Mapping[str, str]) -> Response:
-        call = Call(services, operation, http)
-        environ = http.environ
+    def answer(self, operation: Operation, parts: Mapping[str, str]) -> Response:
+        call = Call(self._services, operation, request._get_current_object())  # type: ignore[attr-defined]
+        environ = call.http.environ
         environ[OPERATION], environ[GAME] = operation.name, parts.get("game_id")
         if operation.who:
             _authenticate(call, parts)
             viewer = call.viewer
             environ[ACTOR] = viewer.player or viewer.role
-            if limited and viewer.player:
-                limit.admit(viewer.player)
+            if viewer.player and PLAYER in operation.who:
+                self._limit.admit(viewer.player)
         found = [operation.finders[name](call, part) for name, part in parts.items()]
         if operation.who and call.viewer.role not in operation.who:
             raise Refusal("forbidden", f"Only these may do that: {', '.join(operation.who)}.")
         answer = operation.handler(call, *found)
-        return JsonResponse(answer, status) if isinstance(answer, dict) else answer
-
-    return view
+        return JsonResponse(answer, next(iter(operation.answers))) if isinstance(answer, dict) else answer
 
 
 def _authenticate(call: Call, parts: Mapping[str, str]) -> None:

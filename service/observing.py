@@ -1,12 +1,12 @@
-"""What every request leaves behind: an id, counts and a log line. It wraps Flask, whose hooks cost more."""
+"""What every request leaves behind: an id, counts and a log line."""
 
 import random
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
 from time import perf_counter
-from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIEnvironment
+
+from flask import Flask, Response, request
 
 from events.metrics import Meter
 from spadille.ids import is_game_id
@@ -16,6 +16,7 @@ BUCKET_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 
 BUCKETS = (*map(str, BUCKET_SECONDS), "+Inf")
 # Where dispatch and the error handler leave word of a request, in its environ.
 OPERATION, ACTOR, GAME, CODE = (f"spadille.{name}" for name in ("operation", "actor", "game", "code"))
+_BEGUN = "spadille.begun"
 
 # Too short for a token, and with no room for anything that needs escaping.
 _GIVEN_ID = re.compile(r"[A-Za-z0-9_.:=-]{1,64}")
@@ -24,23 +25,23 @@ _PROBES = frozenset(("check_health", "check_readiness"))
 
 
 class Observer:
-    def __init__(self, app: WSGIApplication, meter: Meter, *, log_all: bool) -> None:
-        self._app = app
+    def __init__(self, meter: Meter, *, log_all: bool) -> None:
         self._meter = meter
         self._log_all = log_all
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        started = perf_counter()
-        given = environ.get("HTTP_X_REQUEST_ID")
-        own_id = given if given and _GIVEN_ID.fullmatch(given) else random.randbytes(8).hex()
-        request_id.set(own_id)
+    def init_app(self, app: Flask) -> None:
+        app.before_request(_begin)
+        app.after_request(self._end)
 
-        def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:
-            headers.append(("X-Request-Id", own_id))
-            self._note(environ, own_id, status[:3], perf_counter() - started)
-            return start_response(status, headers, exc_info)
-
-        return self._app(environ, start)
+    def _end(self, response: Response) -> Response:
+        environ = request.environ
+        if _BEGUN not in environ:
+            # A hook ahead of ours has answered by itself.
+            _begin()
+        started, own_id = environ[_BEGUN]
+        response.headers.add("X-Request-Id", own_id)
+        self._note(environ, own_id, response.status[:3], perf_counter() - started)
+        return response
 
     def _note(self, environ: WSGIEnvironment, own_id: str, status: str, seconds: float) -> None:
         operation, counts, micros = environ.get(OPERATION, "other"), self._meter.counts, int(seconds * 1e6)
@@ -48,6 +49,14 @@ class Observer:
         counts["microseconds", operation] += micros
         if operation not in _PROBES and (self._log_all or status >= "500"):
             _log(environ, operation, own_id, int(status), micros)
+
+
+def _begin() -> None:
+    environ = request.environ
+    given = environ.get("HTTP_X_REQUEST_ID")
+    own_id = given if given and _GIVEN_ID.fullmatch(given) else random.randbytes(8).hex()
+    request_id.set(own_id)
+    environ[_BEGUN] = perf_counter(), own_id
 
 
 def _log(environ: WSGIEnvironment, operation: str, own_id: str, status: int, micros: int) -> None:

@@ -1,11 +1,11 @@
 """How a route is declared. The same declaration checks its requests and writes its page of openapi.yaml."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from apispec import APISpec
-from flask import Response
+from flask import Blueprint, Response, current_app
 from marshmallow import Schema
 
 from service.callers import PLAYER
@@ -13,6 +13,9 @@ from spadille.rules import ADMIN, PLATFORM
 
 if TYPE_CHECKING:
     from service.calls import Call
+
+# Its key in `app.extensions`.
+DISPATCHER = "spadille"
 
 ANYONE: tuple[str, ...] = ()
 ANY_CALLER = (PLAYER, PLATFORM, ADMIN)
@@ -22,6 +25,8 @@ STAFF = (PLATFORM, ADMIN)
 Handler = Callable[..., dict[str, Any] | Response]
 # Turns a part of the path into the thing that it names, or refuses with not_found.
 Finder = Callable[["Call", str], Any]
+# Adds what belongs in openapi.yaml without being a route, such as calls that the service makes.
+Extra = Callable[[APISpec], None]
 # A schema for JSON, a media type for text, several of those to choose from, or None for no body.
 Content = type[Schema] | str | tuple[type[Schema] | str, ...] | None
 
@@ -46,16 +51,20 @@ class Operation:
     headers: Mapping[str, str]
     finders: Mapping[str, Finder]
 
+    def view(self, **parts: str) -> Response:
+        response: Response = current_app.extensions[DISPATCHER].answer(self, parts)
+        return response
 
-@dataclass
-class Routes:
+
+class Routes(Blueprint):
     """The routes of one module. A handler's name is its operation id, and its docstring its documentation."""
 
-    tag: str
-    finders: Mapping[str, Finder] = field(default_factory=dict)
-    operations: list[Operation] = field(default_factory=list)
-    # For what belongs in openapi.yaml without being a route, such as calls that the service makes.
-    extras: list[Callable[[APISpec], None]] = field(default_factory=list)
+    def __init__(self, tag: str, finders: Mapping[str, Finder] | None = None, extras: Sequence[Extra] = ()) -> None:
+        super().__init__(tag, __name__)
+        self.tag = tag
+        self.finders = finders or {}
+        self.operations: list[Operation] = []
+        self.extras = list(extras)
 
     def add(
         self,
@@ -95,6 +104,8 @@ class Routes:
                 finders={name: find for name, find in self.finders.items() if f"{{{name}}}" in path},
             )
             self.operations.append(operation)
+            rule = path.replace("{", "<").replace("}", ">")
+            self.add_url_rule(rule, operation.name, operation.view, methods=[method])
             return handler
 
         return declare

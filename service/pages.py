@@ -1,10 +1,11 @@
 """The web pages and the API's documentation, all from this package: nothing is fetched from elsewhere."""
 
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
+from urllib.parse import quote
 
 import flask_swagger_ui
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, request, send_from_directory
 
 from service.contract.spec import openapi_yaml
 
@@ -33,10 +34,10 @@ def swagger_ui_file(name: str) -> Response:
 
 @blueprint.get("/openapi.yaml")
 def openapi() -> Response:
-    return Response(_openapi_text(), content_type="application/yaml; charset=utf-8")
+    return Response(_openapi_text(quote(request.script_root) or "/"), content_type="application/yaml; charset=utf-8")
 
 
-_openapi_text = cache(openapi_yaml)
+_openapi_text = lru_cache(maxsize=1)(openapi_yaml)
 
 for path, page in PAGES.items():
     blueprint.add_url_rule(path, page.removesuffix(".html"), web_file, defaults={"name": page})

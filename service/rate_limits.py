@@ -68,10 +68,10 @@ class PlayerLimit:
             lock.release()
 
     def _spend(self, player: str) -> bool:
-        if not self._in_hand.get(player):
-            return False
-        self._in_hand[player] -= 1
-        return True
+        # Read once: two threads may then spend the same request, but the count never goes below zero.
+        if left := self._in_hand.get(player, 0):
+            self._in_hand[player] = left - 1
+        return left > 0
 
     def _take(self, player: str) -> int:
         if len(self._in_hand) + len(self._refused_until) > MAX_REMEMBERED:
@@ -96,11 +96,10 @@ def admit_guest(store: Store, network: str) -> None:
         raise TooFast(f"One address may sign up {GUESTS_AN_HOUR} guests an hour.", wait_ms)
 
 
-def client_network(environ: Mapping[str, Any], proxies: int) -> str:
-    """Each trusted proxy adds one address to X-Forwarded-For. Those further left are only the client's word."""
-    forwarded = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
-    seen = forwarded[-proxies] if 0 < proxies <= len(forwarded) else ""
-    return _network_of(seen.strip()) or _network_of(environ.get("REMOTE_ADDR", ""))
+def client_network(environ: Mapping[str, Any], _proxies: int = 0) -> str:
+    """ProxyFix has put the trusted proxy's word in REMOTE_ADDR. If that is no address, the proxy's own counts."""
+    peer = environ.get("werkzeug.proxy_fix.orig", environ).get("REMOTE_ADDR") or ""
+    return _network_of(environ.get("REMOTE_ADDR", "")) or _network_of(peer)
 
 
 def _network_of(text: str) -> str:

@@ -22,14 +22,14 @@ TAGS = {
 }
 
 
-def openapi() -> dict[str, Any]:
+def openapi(server: str = "/") -> dict[str, Any]:
     spec = APISpec(
         "Spadille",
         "1",
         "3.1.0",
         plugins=[Schemas()],
         info={"description": Path(__file__).with_name("introduction.md").read_text(encoding="utf-8")},
-        servers=[{"url": "/"}],
+        servers=[{"url": server}],
         tags=[{"name": name, "description": description} for name, description in TAGS.items()],
     )
     add_components(spec)
@@ -57,7 +57,7 @@ class _Dumper(yaml.SafeDumper):
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
-def openapi_yaml() -> str:
+def openapi_yaml(server: str = "/") -> str:
     return "# Made by scripts/openapi from the routes and their schemas.\n" + yaml.dump(
-        openapi(), Dumper=_Dumper, sort_keys=False, width=120, allow_unicode=True
+        openapi(server), Dumper=_Dumper, sort_keys=False, width=120, allow_unicode=True
     )

@@ -8,86 +8,114 @@ import gc
 import logging
 import os
 import resource
-import socket
 import sys
-from typing import Any
+import time
+from typing import TYPE_CHECKING, Any
 
 import gevent
 from gunicorn.app.base import BaseApplication
-from gunicorn.workers.ggevent import GeventWorker
 
-from service.http.connection import Connection
+from service.hosting import connections
 from spadille.logs import start_logging
-from spadille.settings import read_settings
+from spadille.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from service.live.hub import Hub
+    from spadille.storage.store import Store
 
 MAX_CONNECTIONS = 10_000
+MAX_HEADERS = 100
+MAX_HEADER_BYTES = 32 * 1024
+# How long a connection may sit idle, or take to send a request's head.
+IDLE_SECONDS = 20
 STOP_SECONDS = 10
-# While stopping, how long a new or just used connection still has to bring a request.
-LAST_CALL_SECONDS = 1
 # At Python's 700, requests in flight are taken for old objects, and soon set off a walk over every open stream.
 NEW_OBJECTS_PER_COLLECTION = 20_000
-
-logger = logging.getLogger("service.http")
-
-
-class Worker(GeventWorker):  # type: ignore[misc]
-    """Speaks HTTP through `Connection`, and on SIGTERM waits only for the requests in hand."""
-
-    def run(self) -> None:
-        # What start-up made lives for ever, so the collector need never walk it again.
-        gc.freeze()
-        gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
-        self._connections: set[Connection] = set()
-        gevent.spawn(self._drain)
-        super().run()
-
-    def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
-        connection = Connection(client, address[0], self.wsgi)
-        self._connections.add(connection)
-        try:
-            connection.serve()
-        except Exception:
-            logger.exception("An answer was broken off")
-        finally:
-            self._connections.remove(connection)
-
-    def _drain(self) -> None:
-        while self.alive:
-            gevent.sleep(0.1)
-        self.app.hub.close()
-        while True:
-            for connection in list(self._connections):
-                connection.stop(LAST_CALL_SECONDS)
-            gevent.sleep(0.1)
 
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, descriptor: str) -> None:
         self._descriptor = descriptor
         self._settings = read_settings(os.environ)
+        self._hub: Hub | None = None
         super().__init__()
 
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self._descriptor}",
             "workers": self._settings.api_processes,
-            "worker_class": Worker,
+            "worker_class": "gevent",
             "worker_connections": MAX_CONNECTIONS,
+            "keepalive": IDLE_SECONDS,
             "graceful_timeout": STOP_SECONDS,
+            # The only value that allows more than 8 KiB. The limit is then 1 MiB.
+            "limit_request_line": 0,
+            "limit_request_fields": MAX_HEADERS,
+            # With room for the colon, the space and the line's end.
+            "limit_request_field_size": MAX_HEADER_BYTES + 4,
+            # SPADILLE_PROXIES says whose forwarding headers count.
+            "forwarded_allow_ips": "",
             "loglevel": "warning",
             "control_socket_disable": True,
-            "on_starting": lambda _: start_logging(),
+            "on_starting": _start_logging,
+            "post_worker_init": self._started,
+            "pre_request": connections.pre_request,
+            "post_request": connections.post_request,
         }
         for name, value in options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Any:
+    def load(self) -> "Flask":
         """In each worker, after the patching."""
         from service.hosting.assembly import assemble
 
         start_logging()
-        app, self.hub = assemble(self._settings)
+        app, self._hub = assemble(self._settings, _wait_for_store(self._settings))
+        app.after_request(connections.in_pieces)
         return app
+
+    def _started(self, worker: Any) -> None:
+        # What start-up made lives for ever, so the collector need never walk it again.
+        gc.freeze()
+        gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
+        gevent.spawn(self._drain, worker)
+
+    def _drain(self, worker: Any) -> None:
+        """On SIGTERM, leave gunicorn only the requests in hand to wait for."""
+        while worker.alive:
+            gevent.sleep(0.1)
+        if self._hub:
+            self._hub.close()
+        while True:
+            connections.hang_up_on_idle_clients()
+            gevent.sleep(0.1)
+
+
+def _wait_for_store(settings: Settings) -> "Store":
+    from spadille.storage.connections import STORE_ERRORS
+    from spadille.storage.opening import open_store
+
+    # Raising would make gunicorn give up altogether. It replaces a process that is silent for 30 seconds instead.
+    while True:
+        try:
+            return open_store(settings)
+        except STORE_ERRORS:
+            time.sleep(0.2)
+
+
+def _start_logging(_: object) -> None:
+    start_logging()
+    logging.getLogger("gunicorn.error").addFilter(_without_the_request)
+
+
+def _without_the_request(record: logging.LogRecord) -> bool:
+    """gunicorn quotes what it refuses, where a client can put a credential. A stalled client is no fault of ours."""
+    for words in ("Invalid request", "Error handling request"):
+        if str(record.msg).startswith(words):
+            record.msg, record.args = words, ()
+    return not (record.exc_info and record.exc_info[0] is TimeoutError)
 
 
 def _allow_many_connections() -> None:

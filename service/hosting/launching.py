@@ -6,6 +6,7 @@ import sys
 from spadille.settings import SetupError
 
 BACKLOG = 4096
+UNSENT_BYTES = 32 * 1024
 
 
 def python_module(module: str, *arguments: object) -> list[str]:
@@ -24,11 +25,14 @@ def worker_command() -> list[str]:
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both)
     except OSError as error:
         raise SetupError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
         ) from None
+    # Connections inherit it. A write then waits for the client to take about this much, however large the buffer is.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
     listener.set_inheritable(True)
     return listener
 

@@ -1,11 +1,10 @@
 """An API process's standing work: hear what other processes did, and tell the clock that players can move."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-
-import gevent
 
 from events.house import House
 from events.pulse import BEAT_SECONDS
@@ -29,7 +28,7 @@ class Listener:
 
     def start(self) -> None:
         for task in (self._listen, self._beat, self._look_now_and_then):
-            gevent.spawn(_for_ever, task)
+            threading.Thread(target=_for_ever, args=(task,), name=task.__name__, daemon=True).start()
 
     def _listen(self) -> None:
         with self._house.store.redis.pubsub() as notices:

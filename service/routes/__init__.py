@@ -6,5 +6,10 @@ import pkgutil
 from service.operations import Routes
 
 
+def routes_by_module() -> dict[str, Routes]:
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    return {name: importlib.import_module(f"{__name__}.{name}").routes for name in names}
+
+
 def all_routes() -> list[Routes]:
-    return [importlib.import_module(f"{__name__}.{module.name}").routes for module in pkgutil.iter_modules(__path__)]
+    return list(routes_by_module().values())

@@ -1,20 +1,23 @@
 """A game's events: in pages, by long polling, as a stream, and as a proof."""
 
 import time
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
+import orjson
 from flask import Response
 
-from events.games import Game
+from events.games import Game, Games
 from service.calls import Call, page
 from service.contract import games as contract
 from service.contract.players import Empty
 from service.finders import find_game
-from service.http.writer import WRITER
+from service.heavy_reads import PAGE_EVENTS, event_pages
 from service.live.stream import Stream
 from service.operations import ANY_CALLER, Routes
 from spadille import rules
-from spadille.rules import Refusal
+from spadille.rules import Refusal, Viewer
 
 routes = Routes("Events", {"game_id": find_game})
 
@@ -38,9 +41,10 @@ def list_events(call: Call, game: Game) -> dict[str, Any]:
     after = _require_in_log(game, int(call.query.get("cursor", call.query["after"])))
     if after == game.state.version and call.query["wait"]:
         game = _wait_for_more(call, game, call.query["wait"])
-    events = call.house.games.events(game, after, call.query["limit"])
-    more = events and events[-1].version < game.state.version
-    return page([rules.show(event, game.state, call.viewer) for event in events], events[-1].version if more else None)
+    pages = event_pages(call.house.games, game, after, after + call.query["limit"])
+    shown = [rules.show(event, game.state, call.viewer) for events in pages for event in events]
+    last = after + len(shown)
+    return page(shown, last if shown and last < game.state.version else None)
 
 
 @routes.add(
@@ -67,7 +71,7 @@ def stream_events(call: Call, game: Game) -> Response:
             raise Refusal("invalid_request", "Send the version of the last event that you have.", "/Last-Event-ID")
         after = int(last_seen)
     _require_in_log(game, after)
-    watch = call.hub.watch(game, call.viewer, call.http.environ[WRITER])
+    watch = call.hub.watch(game, call.viewer, call.http.environ)
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
     return Response(
         Stream(call.house.games, watch, after),
@@ -92,7 +96,8 @@ def create_stream_ticket(call: Call, game: Game) -> dict[str, Any]:
     """
     call.require_valid()
     ticket, expires_at = call.callers.ticket_for(call.caller, game.state.id)
-    return {"url": f"/v1/games/{game.state.id}/stream?ticket={ticket}", "expires_at": rules.rfc3339(expires_at)}
+    url = call.link(f"/v1/games/{game.state.id}/stream?ticket={ticket}")
+    return {"url": url, "expires_at": rules.rfc3339(expires_at)}
 
 
 @routes.add(
@@ -103,14 +108,29 @@ def create_stream_ticket(call: Call, game: Game) -> dict[str, Any]:
     errors=("wrong_phase",),
     takes_ticket=True,
 )
-def get_proof(call: Call, game: Game) -> dict[str, Any]:
+def get_proof(call: Call, game: Game) -> dict[str, Any] | Response:
     """All that is needed to check a game that is over.
 
     `spadille verify` plays it again from the seeds, offline.
     """
     if not game.state.over:
         raise Refusal("wrong_phase", "The proof holds the seed, so it waits until the game is finished or cancelled.")
-    return rules.proof(game.state, call.house.games.events(game, 0, game.state.version), call.viewer)
+    if game.state.version <= PAGE_EVENTS:
+        return rules.proof(game.state, call.house.games.events(game, 0, game.state.version), call.viewer)
+    parts = _long_proof(call.house.games, game, call.viewer)
+    # The first is made now, while trouble can still be a 503. Later trouble breaks the connection off.
+    return Response(chain([next(parts)], parts), content_type="application/json")
+
+
+def _long_proof(games: Games, game: Game, viewer: Viewer) -> Iterator[bytes]:
+    """The same JSON, with one page of its events in memory at a time."""
+    fields = rules.proof(game.state, (), viewer) | {"version": game.state.version}
+    del fields["events"]
+    before = orjson.dumps(fields)[:-1] + b',"events":['
+    for events in event_pages(games, game):
+        yield before + b",".join([orjson.dumps(rules.show(event, game.state, viewer)) for event in events])
+        before = b","
+    yield b"]}"
 
 
 def _require_in_log(game: Game, version: int) -> int:
@@ -120,7 +140,7 @@ def _require_in_log(game: Game, version: int) -> int:
 
 
 def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
-    watch = call.hub.watch(game, call.viewer, call.http.environ[WRITER])
+    watch = call.hub.watch(game, call.viewer, call.http.environ)
     seen, give_up = game.state.version, time.monotonic() + seconds
     try:
         # Read after starting to watch, or an event in between would be missed.

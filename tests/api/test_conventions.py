@@ -135,7 +135,7 @@ def test_a_key_may_be_quoted_and_its_body_is_compared_as_parsed(service):
 
 def test_only_listed_origins_are_allowed(deploy):
     anyone = deploy(workers=0, CORS_ORIGINS="https://play.example/, https://b.example").anyone
-    asking = {"Access-Control-Request-Method": "POST"}
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "Idempotency-Key"}
 
     allowed = anyone.send("OPTIONS", "/v1/games", headers=ORIGIN | asking).headers
     assert allowed["Access-Control-Allow-Origin"] == "https://play.example"

@@ -1,16 +1,15 @@
 """HTTP itself, byte by byte: what a client library would never send, and what only some do."""
 
+import http.client
+import io
 import json
-import random
 import socket
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
-import httptools
 import pytest
 
-from service.http.connection import Connection
-from service.http.reader import Reader
+from tests.harness.deployment import FUNDS, PLATFORM_KEY
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
 LAST = b"GET /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n"
@@ -30,16 +29,19 @@ def exchange(service, sent, *, then_end=False):
         return b"".join(iter(lambda: connection.recv(65536), b""))
 
 
+class _Received(io.BytesIO):
+    def close(self):
+        """Each answer would close it for the next."""
+
+
 def answers(received):
-    """Each one's status and JSON."""
-    found, parts = [], []
-
-    def complete():
-        found.append((parser.get_status_code(), json.loads(b"".join(parts) or "null")))
-        parts.clear()
-
-    parser = httptools.HttpResponseParser(SimpleNamespace(on_body=parts.append, on_message_complete=complete))
-    parser.feed_data(received)
+    """Each one's status, and its JSON if it is that."""
+    found, rest = [], _Received(received)
+    while rest.tell() < len(received):
+        answer = http.client.HTTPResponse(SimpleNamespace(makefile=lambda _: rest))
+        answer.begin()
+        body = answer.read()
+        found.append((answer.status, json.loads(body) if "json" in answer.getheader("Content-Type") else None))
     return found
 
 
@@ -59,7 +61,7 @@ def test_requests_sent_without_waiting_are_answered_in_order(service, offer, bod
 @pytest.mark.parametrize("offer", [b"", OFFER], ids=["plain", "offering HTTP/2"])
 def test_a_body_that_nobody_reads_is_never_taken_for_a_request(service, offer):
     smuggled = HEALTH * 3000
-    refused = b"POST /v1/games HTTP/1.1\r\n%bContent-Length: %d\r\n\r\n%b" % (offer, len(smuggled), smuggled)
+    refused = b"POST /v1/games HTTP/1.1\r\nHost: x\r\n%bContent-Length: %d\r\n\r\n%b" % (offer, len(smuggled), smuggled)
 
     assert statuses(exchange(service, refused + LAST)) == [401, 200]
 
@@ -74,7 +76,9 @@ UNSOUND = {
     "not HTTP": b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03",
     "no version": b"GET /healthz\r\n\r\n",
     "HTTP/2": b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n",
-    "a tunnel": b"CONNECT table.example:443 HTTP/1.1\r\n\r\n",
+    "two hosts": GUEST + b"Host: y\r\n" + SIZED,
+    "two types": GUEST + b"Content-Type: application/json\r\n" * 2 + SIZED,
+    "a length of 5,000 digits": GUEST + b"Content-Length: %b\r\n\r\n" % (b"9" * 5000),
     "bare line feeds": b"GET /healthz HTTP/1.1\nHost: x\n\n",
     "a space before the colon": GUEST + b"Content-Length : 2\r\n\r\n{}",
     "a folded header": GUEST + b"X-A: b\r\n c\r\n" + SIZED,
@@ -85,23 +89,30 @@ UNSOUND = {
     "a negative length": GUEST + b"Content-Length: -1\r\n\r\n",
     "an unknown coding": GUEST + b"Transfer-Encoding: identity\r\n\r\n{}",
     "a broken chunk": GUEST + b"Transfer-Encoding: chunked\r\n\r\n2\r\n{}}\r\n0\r\n\r\n",
-    "a long address": b"GET /" + b"a" * 33_000 + b" HTTP/1.1\r\n\r\n",
-    "many headers": GUEST + b"X-Padding: padding\r\n" * 99 + SIZED,
-    "headers that are too long together": GUEST + b"X-Padding: %b\r\n" % (b"a" * 1000) * 33 + SIZED,
-    "a header without end": GUEST + b"X-Padding: " + b"a" * 200_000,
-    "a trailer without end": GUEST + CHUNKED[:-2] + b"X-Padding: " + b"a" * 200_000,
 }
+TOO_LONG = {
+    "a long address": (b"GET /" + b"a" * 2**20 + b" HTTP/1.1\r\n\r\n", 414),
+    "many headers": (GUEST + b"X-Padding: padding\r\n" * 99 + SIZED, 431),
+    "a long header": (GUEST + b"X-Padding: " + b"a" * 33_000 + b"\r\n" + SIZED, 431),
+    "a long trailer": (GUEST + CHUNKED[:-2] + b"X-Padding: " + b"a" * 33_000 + b"\r\n\r\n", 400),
+}
+REFUSED = {name: (sent, 400) for name, sent in UNSOUND.items()} | TOO_LONG
 
 
-@pytest.mark.parametrize("sent", UNSOUND.values(), ids=UNSOUND)
-def test_what_is_not_sound_http_is_refused_and_ends_the_connection(service, sent):
-    first, (status, body) = answers(exchange(service, HEALTH + sent + HEALTH))
-
-    assert (first[0], status, body["code"]) == (200, 400, "malformed_request")
+@pytest.mark.parametrize(("sent", "status"), REFUSED.values(), ids=REFUSED)
+def test_what_is_not_sound_http_or_too_long_is_refused_and_ends_the_connection(service, sent, status):
+    assert statuses(exchange(service, HEALTH + sent + HEALTH)) == [200, status]
 
 
-def test_a_client_can_be_only_64_requests_ahead(service):
-    assert statuses(exchange(service, HEALTH * 65)) == [200] * 64 + [400]
+def test_what_the_server_refuses_is_not_quoted_in_the_log(service):
+    assert statuses(exchange(service, b"GET /?ticket=a-credential\x7f HTTP/1.1\r\nHost: x\r\n\r\n")) == [400]
+
+    assert "Invalid request" in service.logs()
+    assert "a-credential" not in service.logs()
+
+
+def test_a_client_can_be_many_requests_ahead(service):
+    assert statuses(exchange(service, HEALTH * 100 + LAST)) == [200] * 101
 
 
 def test_a_body_that_is_cut_short_is_refused(service):
@@ -110,9 +121,15 @@ def test_a_body_that_is_cut_short_is_refused(service):
     assert (status, body["code"]) == (400, "malformed_request")
 
 
-def test_headers_just_under_the_limit_are_taken(service):
-    sent = LAST[:-2] + b"A: b\r\n" * 97 + b"Cookie: " + b"a" * 32_000 + b"\r\n\r\n"
-
+@pytest.mark.parametrize(
+    "sent",
+    [
+        LAST[:-2] + b"A: b\r\n" * 97 + b"Cookie: " + b"a" * 32_000 + b"\r\n\r\n",
+        LAST.replace(b"/healthz", b"/healthz?" + b"a" * 32_700),
+    ],
+    ids=["headers", "address"],
+)
+def test_32_kib_of_address_and_headers_are_taken(service, sent):
     assert statuses(exchange(service, sent)) == [200]
 
 
@@ -133,55 +150,31 @@ def test_other_spellings_of_an_address_reach_it(service, target):
 
 @pytest.mark.parametrize("path", [b"/healthz", b"/", b"/nowhere"])
 def test_the_answer_to_head_has_a_length_and_no_body(service, path):
-    head, _, rest = exchange(service, b"HEAD %b HTTP/1.1\r\n\r\n%b" % (path, LAST)).partition(b"\r\n\r\n")
+    head, _, rest = exchange(service, b"HEAD %b HTTP/1.1\r\nHost: x\r\n\r\n%b" % (path, LAST)).partition(b"\r\n\r\n")
 
     assert b"Content-Length: " in head
     assert statuses(rest) == [200]
 
 
-def test_requests_are_read_the_same_wherever_their_bytes_are_split():
-    sent = (
-        GUEST + SIZED + GUEST + OFFER + CHUNKED + GUEST + OFFER + SIZED + b"GET /a%20b?c=d HTTP/1.1\r\nHost: x\r\n\r\n"
-    )
-    wanted = [("POST", "/v1/guests", "", "x", b'{"name": "Ann"}')] * 3 + [("GET", "/a b", "c=d", "x", b"")]
-    chance = random.Random(1)
-    for cuts in [range(1, len(sent)), *(sorted(chance.sample(range(1, len(sent)), 5)) for _ in range(300))]:
-        pieces = iter([sent[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)])
-        reader, found = Reader(SimpleNamespace(settimeout=id, recv=lambda _, pieces=pieces: next(pieces)), {}), []
-        for _ in wanted:
-            environ = reader.next_request().environ
-            head = [environ[key] for key in ("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING", "HTTP_HOST")]
-            found.append((*head, reader.read()))
-            reader.finish()
+@pytest.mark.parametrize(
+    "again", [b"\r\nIdempotency-Key: one", b", one", b",one", b"\r\nIdempotency-Key: other"], ids=str
+)
+def test_a_retry_with_its_key_sent_twice_makes_no_second_deposit(service, again):
+    ann, body = service.player(), b'{"amount": 5, "currency": "USD"}'
+    head = f"POST /v1/players/{ann.id}/deposits HTTP/1.0\r\nAuthorization: Bearer {PLATFORM_KEY}\r\n".encode()
+    head += b"Content-Length: %d\r\nIdempotency-Key: one" % len(body)
 
-        assert found == wanted
+    first, retry = (statuses(exchange(service, head + more + b"\r\n\r\n" + body)) for more in (b"", again))
+
+    assert (first[0] < 300, retry, ann.balance()) == (True, [400], FUNDS + 5)
 
 
-def _served_by(app):
-    """What a client gets from this application, which is to fail."""
-    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()) as client:
-        client.sendall(LAST)
-        with listener.accept()[0] as accepted, pytest.raises(ValueError, match="break"):
-            Connection(accepted, "127.0.0.1", app).serve()
-        return b"".join(iter(lambda: client.recv(65536), b""))
+def test_other_headers_sent_twice_count_once(service):
+    lines = f"Authorization: Bearer {PLATFORM_KEY}\r\nX-Request-Id: given\r\nOrigin: https://a.example\r\n".encode()
 
+    received = exchange(service, b"GET /v1/records HTTP/1.0\r\n" + lines * 2 + b"\r\n")
 
-@pytest.mark.parametrize("value", ["a\r\nSet-Cookie: b", "a\nb", "a\rb"])
-def test_a_header_with_a_line_break_is_never_sent(value):
-    def app(_, start_response):
-        start_response("200 OK", [("X-A", value)])
-        return [b"body"]
-
-    assert _served_by(app) == b""
-
-
-def test_an_answer_that_fails_half_way_does_not_look_whole():
-    def rows():
-        yield b"first"
-        raise ValueError("break off")
-
-    def app(_, start_response):
-        start_response("200 OK", [])
-        return rows()
-
-    assert _served_by(app).endswith(b"\r\n\r\n5\r\nfirst\r\n")
+    assert statuses(received) == [200]
+    assert b"X-Request-Id: given\r\n" in received
+    differing = b"GET /v1/records HTTP/1.0\r\n%bAuthorization: Bearer other\r\n\r\n" % lines
+    assert statuses(exchange(service, differing)) == [401]

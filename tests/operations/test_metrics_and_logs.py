@@ -165,7 +165,7 @@ def test_the_logs_are_json_and_hold_no_credential_secret_name_or_query(site):
     assert fault.status_code == 500
     assert all({"at", "level", "logger", "message"} <= line.keys() for line in lines)
     assert any(line.get("request_id") == "fault" and "exception" in line for line in lines)
-    assert any(line["message"].startswith("Send HTTP/1.1") for line in lines)
+    assert any(line["message"].startswith("Invalid request") for line in lines)
     seed = table.events(kind="game_finished")[0]["data"]["server_seed"]
     hidden = [ann.token, ticket_url.partition("ticket=")[2], invite, seed, hook["secret"], "in-the-url", "limit=77"]
     hidden += [PLATFORM_KEY, ADMIN_KEY, site.settings["SECRET"], "Annabel", ann.external_id]

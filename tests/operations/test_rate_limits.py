@@ -2,6 +2,7 @@ import time
 from functools import partial
 
 import pytest
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service import rate_limits
 from service.rate_limits import GUESTS_AN_HOUR, PlayerLimit, TooFast, admit_guest, client_network
@@ -133,6 +134,7 @@ def test_the_memory_of_allowances_is_bounded(house, monkeypatch):
         (2, "192.0.2.9,192.0.2.1, 192.0.2.2", "192.0.2.1"),
         (2, "192.0.2.1", "127.0.0.1"),
         (1, "", "127.0.0.1"),
+        (1, '192.0.2.9, ", 192.0.2.1', "127.0.0.1"),
         (1, "unknown", "127.0.0.1"),
         (1, "192.0.2.1:4711", "192.0.2.1"),
         (1, "::ffff:192.0.2.1", "192.0.2.1"),
@@ -141,4 +143,6 @@ def test_the_memory_of_allowances_is_bounded(house, monkeypatch):
     ],
 )
 def test_only_trusted_proxies_say_where_a_client_is(proxies, forwarded, network):
-    assert client_network({"REMOTE_ADDR": "127.0.0.1", "HTTP_X_FORWARDED_FOR": forwarded}, proxies) == network
+    proxied = ProxyFix(lambda environ, _: client_network(environ), x_for=proxies)
+
+    assert proxied({"REMOTE_ADDR": "127.0.0.1", "HTTP_X_FORWARDED_FOR": forwarded}, None) == network
