@@ -52,17 +52,10 @@ class Guard:
         addresses = self.addresses(host)[:MOST_ADDRESSES_TRIED]
         for address in addresses[:-1]:
             try:
-                return _connect(address, port, seconds / len(addresses))
+                return socket.create_connection((address, port), seconds / len(addresses))
             except OSError:
                 continue
-        return _connect(addresses[-1], port, seconds)
-
-
-def _connect(address: str, port: int, seconds: float) -> socket.socket:
-    connected = socket.create_connection((address, port), seconds)
-    # Headers and body are written apart, and the body must not wait for an acknowledgement.
-    connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return connected
+        return socket.create_connection((addresses[-1], port), seconds)
 
 
 def _unwrapped(address: Address) -> Address:

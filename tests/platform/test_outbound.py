@@ -1,8 +1,6 @@
 """Calls to servers that misbehave."""
 
-import shutil
 import socket
-import ssl
 import subprocess
 import sys
 import threading
@@ -12,6 +10,7 @@ import pytest
 
 from spadille.outbound import MAX_ANSWER_BYTES, NoAnswer, open_session, post
 from tests.harness.processes import environment, free_port
+from tests.platform.test_outbound_connections import certified
 from tests.platform.wallets import Server
 
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -21,10 +20,12 @@ if sys.argv[1] == "gevent":
     from gevent import monkey
     monkey.patch_all()
 from spadille.outbound import NoAnswer, open_session, post
-try:
-    post(open_session(), sys.argv[2], b"{}", {}, 1.5)
-except NoAnswer as error:
-    print(error, flush=True)
+session = open_session()
+for url in sys.argv[2:]:
+    try:
+        print(post(session, url, b"{}", {}, 1.5).status, flush=True)
+    except NoAnswer as error:
+        print(error, flush=True)
 import time
 time.sleep(600)
 """
@@ -83,7 +84,7 @@ def test_a_redirect_is_not_followed_and_an_endless_body_is_cut_short():
             request.wfile.write(b"x" * 1000)
 
     with Server(redirect) as server:
-        assert call(f"{server.url}/here") == (307, b"x" * MAX_ANSWER_BYTES)
+        assert call(f"{server.url}/here") == (307, b"x" * MAX_ANSWER_BYTES, None)
     assert paths == ["/here"]
 
 
@@ -100,7 +101,7 @@ def test_proxies_netrc_and_cookies_are_ignored_and_the_connection_is_kept(monkey
         for name, value in {"NETRC": tmp_path / "netrc", "http_proxy": proxy.url, "no_proxy": ""}.items():
             monkeypatch.setenv(name, str(value))
         session = open_session()
-        assert [call(server.url, session), call(server.url, session)] == [(200, b"ok")] * 2
+        assert [call(server.url, session), call(server.url, session)] == [(200, b"ok", None)] * 2
     assert seen == [(seen[0][0], None, None)] * 2
 
 
@@ -116,16 +117,22 @@ def test_a_failure_names_its_cause_and_not_the_address():
         call(server.url)
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="Making a certificate needs openssl")
-def test_a_certificate_must_be_trusted(monkeypatch, tmp_path):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=wallet -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
+def test_https_works_under_gevent_and_a_trickled_handshake_is_hung_up_on(tmp_path):
+    tls, trusting = certified(tmp_path / "wallet.pem"), {"REQUESTS_CA_BUNDLE": str(tmp_path / "wallet.pem")}
+    with Server(lambda *_: 204, tls) as server, socket.create_server(("127.0.0.1", 0)) as slow:
+        command = [sys.executable, "-c", CALLER, "gevent", server.url, server.url]
+        command.append(f"https://127.0.0.1:{slow.getsockname()[1]}")
+        with subprocess.Popen(command, env=environment() | trusting, stdout=subprocess.PIPE, text=True) as caller:
+            try:
+                assert [caller.stdout.readline(), caller.stdout.readline()] == ["204\n"] * 2
+                with slow.accept()[0] as connection, pytest.raises(ConnectionError):
+                    trickle_a_record(connection)
+                assert caller.stdout.readline() == "no answer within 1.5 seconds\n"
+            finally:
+                caller.kill()
 
-    with Server(lambda *_: 204, tls=tls) as server:
-        with pytest.raises(NoAnswer, match="certificate was not accepted"):
-            call(server.url)
-        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
-        assert call(server.url).status == 204
+
+def trickle_a_record(connection):
+    for byte in b"\x16\x03\x03\x40\x00" + bytes(600):
+        connection.send(bytes([byte]))
+        time.sleep(0.05)
