@@ -3,6 +3,8 @@
 import logging
 import threading
 import time
+from collections.abc import Collection
+from typing import NamedTuple
 
 import orjson
 
@@ -10,6 +12,7 @@ from events.house import House
 from events.webhooks.deliveries import Deliveries, Delivery
 from events.webhooks.endpoints import Endpoint, Endpoints
 from events.webhooks.guard import Guard
+from events.webhooks.wishes import GONE, wait_asked_ms
 from spadille.ids import random_id
 from spadille.outbound import NoAnswer, open_session, post, signed_headers
 from spadille.rules import PLATFORM, Viewer, show
@@ -26,11 +29,18 @@ REST_MS = 1000
 logger = logging.getLogger(__name__)
 
 
+class Outcome(NamedTuple):
+    status: int | None
+    error: str | None
+    asked_ms: int = 0
+
+
 class Courier:
     def __init__(self, house: House, guard: Guard | None = None) -> None:
         self._house = house
         self._endpoints = Endpoints(house.store)
-        self._session = open_session((guard or Guard(house.settings.webhook_allow)).connect)
+        guard = guard or Guard(house.settings.webhook_allow)
+        self._session = open_session(guard.connect, house.settings.ca_bundle)
 
     def take_turn(self, endpoint_id: str) -> None:
         """It leaves the endpoint's due work as it should be: finished, or due at the next attempt."""
@@ -44,25 +54,26 @@ class Courier:
             deliveries.end_turn(token, 0 if answering else REST_MS)
 
     def _send_until(self, stop: float, endpoint_id: str, deliveries: Deliveries) -> bool:
-        """False once a whole round has failed."""
+        """False once a whole round has failed, or the receiver has asked for no more."""
         while time.monotonic() < stop and (due := deliveries.due(AT_ONCE)):
             endpoint = self._endpoints.get(endpoint_id)
             if endpoint is None:
                 break
             tried = self._attempt_all(endpoint, due)
-            for before, after in tried.items():
-                deliveries.record(before, after)
+            stopped = _honour_wishes(endpoint_id, deliveries, tried.values())
+            for before, outcome in tried.items():
+                deliveries.record(before, after := before.after_attempt(*outcome))
                 if after.status == "failed":
                     logger.warning("Gave up on %s to webhook %s: %s", after.id, endpoint_id, after.last_error)
-            if not any(after.status == "delivered" for after in tried.values()):
+            if stopped or all(outcome.error for outcome in tried.values()):
                 return False
         return True
 
-    def _attempt_all(self, endpoint: Endpoint, due: list[Delivery]) -> dict[Delivery, Delivery]:
-        tried: dict[Delivery, Delivery] = {}
+    def _attempt_all(self, endpoint: Endpoint, due: list[Delivery]) -> dict[Delivery, Outcome]:
+        tried: dict[Delivery, Outcome] = {}
 
         def attempt(delivery: Delivery, body: bytes | None) -> None:
-            tried[delivery] = delivery.after_attempt(*self._post(endpoint, delivery, body))
+            tried[delivery] = self._post(endpoint, delivery, body)
 
         # Not a pool, whose threads a stopping process would wait for.
         threads = [threading.Thread(target=attempt, args=(each, self._body(each)), daemon=True) for each in due]
@@ -80,16 +91,27 @@ class Courier:
         shown = show(events[0], game.state, Viewer(PLATFORM))
         return orjson.dumps({"type": shown["type"], "timestamp": shown["at"], "data": shown})
 
-    def _post(self, endpoint: Endpoint, delivery: Delivery, body: bytes | None) -> tuple[int | None, str | None]:
-        """The answer's status, and what went wrong."""
+    def _post(self, endpoint: Endpoint, delivery: Delivery, body: bytes | None) -> Outcome:
         if body is None:
             # Only a failover loses an event.
-            return None, "the event is not in the game's log"
+            return Outcome(None, "the event is not in the game's log")
         headers = signed_headers(endpoint.secrets_at(now_ms()), delivery.id, body)
         try:
-            status = post(self._session, endpoint.url, body, headers, ANSWER_SECONDS).status
+            answer = post(self._session, endpoint.url, body, headers, ANSWER_SECONDS)
         except NoAnswer as error:
-            return None, str(error)
-        if 200 <= status < 300:
-            return status, None
-        return status, "redirects are not followed" if 300 <= status < 400 else f"the answer was {status}"
+            return Outcome(None, str(error))
+        if 200 <= answer.status < 300:
+            return Outcome(answer.status, None)
+        if 300 <= answer.status < 400:
+            return Outcome(answer.status, "redirects are not followed")
+        return Outcome(answer.status, f"the answer was {answer.status}", wait_asked_ms(answer))
+
+
+def _honour_wishes(endpoint_id: str, deliveries: Deliveries, outcomes: Collection[Outcome]) -> bool:
+    """True if the receiver wants no more for now."""
+    if gone := any(outcome.status == GONE for outcome in outcomes):
+        deliveries.pause()
+        logger.warning("Webhook %s answered 410, and is paused until its owner resumes it.", endpoint_id)
+    if wait_ms := max((outcome.asked_ms for outcome in outcomes), default=0):
+        deliveries.throttle(wait_ms)
+    return gone or wait_ms > 0

@@ -8,6 +8,7 @@ import orjson
 
 from events.idempotency import KEEP_MS, Request
 from events.webhooks.keys import PARTS, STATUSES, key, part, request_key, sending
+from events.webhooks.wishes import GONE
 from spadille.rules import Event, Refusal
 from spadille.storage.store import Script, Store, Word
 from spadille.times import HOUR_MS, SECOND_MS, now_ms
@@ -53,23 +54,33 @@ class Delivery(NamedTuple):
     def id(self) -> str:
         return f"msg_{self.game_id}_{self.version}" + (f"_{self.epoch}" if self.epoch else "")
 
-    def after_attempt(self, status: int | None, error: str | None) -> "Delivery":
+    def after_attempt(self, status: int | None, error: str | None, asked_ms: int = 0) -> "Delivery":
         now = now_ms()
         tried = self._replace(
             attempts=self.attempts + 1, last_attempt_at=now, last_status=status, last_error=error, next_attempt_at=None
         )
         if error is None:
             return tried._replace(status="delivered")
+        if status == GONE:
+            # The endpoint is paused, and this goes again as soon as it is resumed.
+            return tried._replace(next_attempt_at=now)
         if self.failures >= len(RETRY_AFTER_MS):
             return tried._replace(status="failed")
         # Uneven, so that what failed together does not come back together.
         wait_ms = int(RETRY_AFTER_MS[self.failures] * random.uniform(0.9, 1.1))
-        return tried._replace(failures=self.failures + 1, next_attempt_at=now + wait_ms)
+        return tried._replace(failures=self.failures + 1, next_attempt_at=now + max(wait_ms, asked_ms))
 
 
 class Backlog(NamedTuple):
     pending: int
     dropped: int
+
+
+class Wishes(NamedTuple):
+    """What the receiver has asked for, where that still holds."""
+
+    paused_at: int | None
+    throttled_until: int | None
 
 
 # Every script starts with this. Its arguments proper start at ARGV[4].
@@ -79,8 +90,16 @@ _PRELUDE = """
     local sets = {pending = pending, delivered = delivered, failed = failed}
     if redis.call('HEXISTS', register, endpoint) == 0 then return end
 
-    local function busy_until() return tonumber(redis.call('HGET', state, 'busy_until') or 0) end
-    local function wake() redis.call('ZADD', due, 'LT', math.max(now, busy_until()), member) end
+    local function moment(name) return tonumber(redis.call('HGET', state, name) or 0) end
+    local function busy_until() return math.max(moment('busy_until'), moment('throttled_until')) end
+    local function paused() return moment('paused_at') > 0 end
+    local function wake()
+      if not paused() then redis.call('ZADD', due, 'LT', math.max(now, busy_until()), member) end
+    end
+    local function resume()
+      redis.call('HDEL', state, 'paused_at', 'throttled_until')
+      wake()
+    end
     local function file(id, record, status, place, next_at, most)
       if redis.call('ZCARD', sets[status]) >= tonumber(most) then
         local oldest = redis.call('ZPOPMIN', sets[status])[1]
@@ -114,13 +133,19 @@ _RESEND = Script(f"""{_PRELUDE}
     if known then return known end
     if not replace(unpack(ARGV, 5)) then return end
     if keep_ms ~= '0' then redis.call('SET', request, after, 'PX', keep_ms) end
-    wake()
+    resume()
     return after
 """)
 # Sending goes on when Redis is full, as it only shortens the backlog.
 _RECORD = Script(f"{_PRELUDE} replace(unpack(ARGV, 4))", "allow-oom")
+_NOTE_WISH = Script(f"{_PRELUDE} redis.call('HSET', state, ARGV[4], ARGV[5])", "allow-oom")
+_RESUME = Script(f"{_PRELUDE} resume()", "allow-oom")
 _BEGIN_TURN = Script(
     f"""{_PRELUDE}
+    if paused() then
+      redis.call('ZREM', due, member)
+      return false
+    end
     local free = busy_until() <= now
     if free then redis.call('HSET', state, 'turn', ARGV[4], 'busy_until', ARGV[5]) end
     redis.call('ZADD', due, busy_until(), member)
@@ -133,7 +158,7 @@ _END_TURN = Script(
     if redis.call('HGET', state, 'turn') ~= ARGV[4] then return end
     redis.call('HSET', state, 'busy_until', ARGV[5])
     local soonest = redis.call('ZRANGE', schedule, 0, 0, 'WITHSCORES')[2]
-    if soonest then
+    if soonest and not paused() then
       redis.call('ZADD', due, math.max(tonumber(soonest), busy_until()), member)
     else
       redis.call('ZREM', due, member)
@@ -192,8 +217,24 @@ class Deliveries:
         counts = self._store.batch([("ZCARD", self._part("pending")), ("HGET", self._part("state"), "dropped")])
         return Backlog(*(int(count or 0) for count in counts))
 
+    def wishes(self) -> Wishes:
+        stored = self._store.call("HMGET", self._part("state"), *Wishes._fields)
+        paused_at, until = (int(moment or 0) for moment in stored)
+        return Wishes(paused_at or None, until if until > now_ms() else None)
+
+    def pause(self) -> None:
+        """Deliveries are still added, and wait for `resume`."""
+        self._run(_NOTE_WISH, "paused_at", now_ms())
+
+    def throttle(self, wait_ms: int) -> None:
+        self._run(_NOTE_WISH, "throttled_until", now_ms() + wait_ms)
+
+    def resume(self) -> None:
+        """End a pause or a throttle."""
+        self._run(_RESUME)
+
     def resend(self, delivery_id: str, request: Request | None = None) -> Delivery:
-        """Due at once, with all its retries before it."""
+        """Due at once, with all its retries before it. It resumes the endpoint."""
         while before := self.get(delivery_id):
             after = before._replace(status="pending", failures=0, next_attempt_at=now_ms())
             if stored := self._run(_RESEND, KEEP_MS if request else 0, *_replacing(before, after), request=request):

@@ -7,7 +7,8 @@ PARTITION = 0
 DELIVER = "deliver"
 STATUSES = ("pending", "delivered", "failed")
 # An endpoint's own keys. `records` maps ids to deliveries; each status is a set of ids in the order that they
-# came; `schedule` has the pending ones by their next attempt; `state` has counts, and whose turn it is to send.
+# came; `schedule` has the pending ones by their next attempt; `state` has counts, whose turn it is to send, and
+# what the receiver has asked for.
 PARTS = ("records", *STATUSES, "schedule", "state")
 
 

@@ -82,9 +82,11 @@ class _Endpoint(Answer):
 
 
 class Webhook(_Endpoint):
-    EXAMPLE = _WEBHOOK | {"pending": 0, "dropped": 0}
+    EXAMPLE = _WEBHOOK | {"pending": 0, "dropped": 0, "paused_at": None, "throttled_until": None}
     pending = said(fields.Integer, "Deliveries that are still to get through.")
     dropped = said(fields.Integer, "Deliveries ever lost because the backlog was full.")
+    paused_at = said(fields.DateTime, "When it answered 410. Nothing is sent until it is resumed.", allow_none=True)
+    throttled_until = said(fields.DateTime, "The end of the wait that its `Retry-After` asked for.", allow_none=True)
 
 
 class WebhookWithSecret(_Endpoint):
@@ -164,6 +166,9 @@ def describe_deliveries(spec: APISpec) -> None:
         },
         "responses": {
             "200": {"description": f"Any 2xx within {ANSWER_SECONDS} seconds is done."},
+            "410": {"description": "Pauses the webhook. Its deliveries are kept until it is resumed."},
+            "429": {"description": "With `Retry-After`, the webhook gets nothing for that long, an hour at most."},
+            "503": {"description": "As 429."},
             "default": {"description": "Anything else, a redirect too, is tried again for about three days."},
         },
     }

@@ -1,9 +1,9 @@
 """A platform's webhooks, and their deliveries."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import urlsplit
 
-import gevent
 from flask import Response
 
 from events.webhooks.deliveries import Deliveries, Delivery, no_such_delivery
@@ -62,13 +62,24 @@ def create_webhook(call: Call) -> dict[str, Any]:
 @routes.add("GET /v1/webhooks", who=(PLATFORM,), answers={200: contract.WebhookPage})
 def list_webhooks(call: Call) -> dict[str, Any]:
     """List the webhooks."""
-    return page([get_webhook(call, endpoint) for endpoint in Endpoints(call.house.store).all()])
+    return page([_with_backlog(call, endpoint) for endpoint in Endpoints(call.house.store).all()])
 
 
 @routes.add("GET /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={200: contract.Webhook})
 def get_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     """Look at a webhook and its backlog."""
-    return _described(endpoint) | Deliveries(call.house.store, endpoint.id).backlog()._asdict()
+    return _with_backlog(call, endpoint)
+
+
+@routes.add("POST /v1/webhooks/{webhook_id}/resume", who=(PLATFORM,), body=Empty, answers={200: contract.Webhook})
+def resume_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    """Send again to a webhook that answered 410, or asked for a wait.
+
+    What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
+    """
+    call.require_valid()
+    Deliveries(call.house.store, endpoint.id).resume()
+    return _with_backlog(call, endpoint)
 
 
 @routes.add("DELETE /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={204: None})
@@ -125,16 +136,19 @@ def list_deliveries(call: Call, endpoint: Endpoint) -> dict[str, Any]:
 def resend_delivery(call: Call, endpoint: Endpoint, delivery: Delivery) -> dict[str, Any]:
     """Send a delivery again now, whatever its status.
 
-    It keeps its `webhook-id`, and its retries start afresh.
+    It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
     """
     call.require_valid()
     return _shown(Deliveries(call.house.store, endpoint.id).resend(delivery.id, call.request))
 
 
 def _require_public(call: Call, url: str) -> None:
+    # A name's look-up takes no timeout.
+    pool = ThreadPoolExecutor(1)
+    look_up = pool.submit(Guard(call.house.settings.webhook_allow).addresses, urlsplit(url).hostname or "")
+    pool.shutdown(wait=False)
     try:
-        with gevent.Timeout(LOOK_UP_SECONDS, TimeoutError):
-            Guard(call.house.settings.webhook_allow).addresses(urlsplit(url).hostname or "")
+        look_up.result(LOOK_UP_SECONDS)
     except NotPublic as error:
         raise Invalid([("/url", f"Send another URL: {error}.")]) from None
     except OSError:
@@ -151,6 +165,12 @@ def _described(endpoint: Endpoint) -> dict[str, Any]:
         "created_at": rfc3339(endpoint.created_at),
         "old_secret_expires_at": rfc3339(endpoint.old_secret_until) if overlapping else None,
     }
+
+
+def _with_backlog(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    deliveries = Deliveries(call.house.store, endpoint.id)
+    wishes = {name: moment and rfc3339(moment) for name, moment in deliveries.wishes()._asdict().items()}
+    return _described(endpoint) | deliveries.backlog()._asdict() | wishes
 
 
 def _shown(delivery: Delivery) -> dict[str, Any]:

@@ -7,13 +7,14 @@ from ipaddress import ip_network
 import pytest
 
 from events.due import ANNOUNCE
-from events.webhooks import courier, deliveries
+from events.webhooks import courier, deliveries, wishes
 from events.webhooks.courier import Courier
 from events.webhooks.deliveries import Deliveries, Delivery
 from events.webhooks.endpoints import Endpoints
 from events.webhooks.guard import Guard
 from events.webhooks.keys import DELIVER
 from spadille.ids import new_game_id
+from spadille.outbound import Answer
 from spadille.times import DAY_MS, now_ms
 from tests.harness.processes import ROOT, eventually
 from tests.webhooks.receiver import LOOPBACK
@@ -169,6 +170,69 @@ def test_a_dead_endpoint_gets_one_round_and_then_rests(hook, monkeypatch):
 
     assert len(hook.receiver.received) == courier.AT_ONCE
     assert (hook.due(), len(hook.due(DAY_MS))) == ([], 1)
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_retry_after_holds_back_everything_for_that_endpoint(hook, status):
+    hook.receiver.status, hook.receiver.answer_headers = status, {"Retry-After": "600"}
+    hook.open_tables()
+    hook.send()
+    [refused] = hook.listed()
+
+    hook.open_tables()
+    hook.send()
+
+    assert len(hook.receiver.received) == 1
+    assert refused.next_attempt_at - refused.last_attempt_at == 600_000
+    assert 500_000 < hook.deliveries.wishes().throttled_until - now_ms() <= 600_000
+    assert (hook.due(500_000), len(hook.due(600_000))) == ([], 1)
+
+
+def test_sending_goes_on_by_itself_when_the_wait_is_over(hook):
+    hook.open_tables()
+    hook.deliveries.throttle(200)
+
+    eventually(lambda: hook.send() or hook.listed("delivered"))
+
+    assert hook.deliveries.wishes() == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "seconds"),
+    [
+        (429, "120", 120),
+        (429, "9" * 30, 3600),
+        (429, "Thu, 01 Jan 1970 00:01:30 GMT", 80),
+        (429, "Thu Jan  1 00:01:30 1970", 80),
+        (429, "Fri, 31 Dec 9999 23:59:59 GMT", 3600),
+        (429, "Thu, 01 Jan 1970 00:00:01 GMT", 0),
+        *((429, unsound, 0) for unsound in (None, "", "-5", "1.5", "soon", "\u00b2", f"1 Jan {'9' * 30} 00:00:00")),
+        (500, "120", 0),
+    ],
+)
+def test_a_wait_is_seconds_or_a_date_and_an_hour_at_most(monkeypatch, status, header, seconds):
+    monkeypatch.setattr(wishes, "now_ms", lambda: 10_000)
+
+    assert wishes.wait_asked_ms(Answer(status, b"", header)) == seconds * 1000
+
+
+@pytest.mark.parametrize("undo", ["resume", "resend"])
+def test_a_410_pauses_the_endpoint_and_nothing_is_lost(hook, undo):
+    hook.receiver.status = 410
+    hook.open_tables()
+    hook.send()
+    hook.receiver.status = 204
+    hook.open_tables(2)
+    assert hook.due(30 * DAY_MS) == []
+    hook.send()
+    assert (len(hook.receiver.received), hook.due(30 * DAY_MS)) == (1, [])
+    assert hook.deliveries.wishes().paused_at
+
+    hook.deliveries.resume() if undo == "resume" else hook.deliveries.resend(hook.listed()[0].id)
+    assert hook.due()
+    hook.send()
+
+    assert len(hook.listed("delivered")) == 3
 
 
 def test_the_turn_of_a_sender_that_died_passes_on_when_its_lease_ends(hook):

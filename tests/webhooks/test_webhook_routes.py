@@ -222,3 +222,16 @@ def test_loopback_is_refused_however_it_is_spelled_unless_allowed(service, recei
 
     assert refusal(answer) == (422, "invalid_request")
     assert "SPADILLE_WEBHOOK_ALLOW" in answer.json()["detail"]
+
+
+def test_the_owner_sees_that_a_410_paused_the_webhook_and_resumes_it(site, receive):
+    receiver = receive(410)
+    path, _ = subscribe(site, receiver, "game_created")
+    site.table()
+    eventually(lambda: site.platform.get(path)["paused_at"])
+    assert site.platform.get("/v1/webhooks")["items"][0]["pending"] == 1
+
+    receiver.status = 204
+    assert site.platform.post(f"{path}/resume")["paused_at"] is None
+
+    eventually(lambda: deliveries(site, path, status="delivered"))
