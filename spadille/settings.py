@@ -38,6 +38,8 @@ class Settings:
     wallet_secret: tuple[str, ...] = ()
     webhook_allow: tuple[Network, ...] = ()
     ca_bundle: str = ""
+    currencies: Mapping[str, int] = field(default_factory=dict)
+    public_url: str = ""
 
     def require(self, *names: str) -> None:
         missing = [PREFIX + name.upper() for name in names if not getattr(self, name)]
@@ -95,14 +97,24 @@ def _key_prefix(text: str) -> str:
     return text
 
 
-def _stakes(text: str) -> dict[str, int]:
-    limits = {}
-    for item in _items(text):
-        currency, colon, most = (part.strip() for part in item.partition(":"))
-        if not colon or not re.fullmatch(CURRENCY_PATTERN, currency):
-            raise ValueError(f"{item!r} is not a currency and its largest stake, such as USD:500")
-        limits[currency] = _number(0, 10**12)(most)
-    return limits
+def _by_currency(meaning: str, most: int) -> Callable[[str], dict[str, int]]:
+    def read(text: str) -> dict[str, int]:
+        numbers = {}
+        for item in _items(text):
+            currency, colon, number = (part.strip() for part in item.partition(":"))
+            if not colon or not re.fullmatch(CURRENCY_PATTERN, currency):
+                raise ValueError(f"{item!r} is not a currency and {meaning}")
+            numbers[currency] = _number(0, most)(number)
+        return numbers
+
+    return read
+
+
+def _decimal_places(text: str) -> dict[str, int]:
+    places = _by_currency("its decimal places, such as USDT:6", 18)(text)
+    if "CHIP" in places:
+        raise ValueError("CHIP is play money, and has no decimal places")
+    return places
 
 
 def _origins(text: str) -> tuple[str, ...]:
@@ -139,7 +151,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "admin_keys": _keys,
     "secret": _items,
     "guests": _switch,
-    "player_stakes": _stakes,
+    "player_stakes": _by_currency("its largest stake, such as USD:500", 10**12),
     "rake_bps": _number(0, 1000),
     "cors_origins": _origins,
     "rate_limit": _number(0, 1_000_000),
@@ -149,5 +161,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "wallet_url": _http_url,
     "wallet_secret": _signing_secrets,
     "ca_bundle": str,
+    "currencies": _decimal_places,
+    "public_url": _http_url,
     "webhook_allow": lambda text: tuple(ipaddress.ip_network(item, strict=False) for item in _items(text)),
 }
