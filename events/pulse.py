@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from spadille.storage.store import Script, Store
-from spadille.times import now_ms
 
 BEAT_SECONDS = 0.2
 # A silence this long is an outage. A process that has just started or failed has reason to believe a shorter one.
@@ -13,10 +12,13 @@ WORKER_SILENCE_MS = 5000
 
 # Not allow-oom: nobody can move while Redis is full, so that is an outage too.
 _BEAT = Script("""
-    local now, last = tonumber(ARGV[1]), tonumber(redis.call('HGET', KEYS[1], 'alive_at') or 0)
-    if now - last > tonumber(ARGV[2]) then redis.call('HSET', KEYS[1], 'outage_ended_at', ARGV[1]) end
-    if now > last then redis.call('HSET', KEYS[1], 'alive_at', ARGV[1]) end
-    redis.call('PUBLISH', ARGV[3], 'pulse')
+    local time = redis.call('TIME')
+    local now = time[1] * 1000 + math.floor(time[2] / 1000)
+    local last = tonumber(redis.call('HGET', KEYS[1], 'alive_at') or 0)
+    -- A last beat in the future means that a clock was set back, and nobody can tell who was able to move.
+    if math.abs(now - last) > tonumber(ARGV[1]) then redis.call('HSET', KEYS[1], 'outage_ended_at', now) end
+    redis.call('HSET', KEYS[1], 'alive_at', now)
+    redis.pcall('PUBLISH', ARGV[2], 'pulse')
 """)
 _WORKER_BEAT = Script("redis.call('SET', KEYS[1], '1', 'PX', ARGV[1])", "allow-oom")
 
@@ -33,7 +35,7 @@ class Pulse:
 
     def api_beat(self, *, after_trouble: bool) -> None:
         silence = SUSPECTED_OUTAGE_MS if after_trouble else OUTAGE_MS
-        self._store.run(_BEAT, [self._keys.shared("pulse")], [now_ms(), silence, self._keys.notices])
+        self._store.run(_BEAT, [self._keys.shared("pulse")], [silence, self._keys.notices])
 
     def api_uptime(self) -> Uptime:
         stored = self._store.call("HMGET", self._keys.shared("pulse"), *Uptime._fields)
