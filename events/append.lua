@@ -1,5 +1,5 @@
 -- The only write to a game. Lua does not roll back, so every check comes before the first change.
-local log, requests, intents, subscribed, announcements = unpack(KEYS, 1, 5)
+local log, requests, intents, subscribed, announcements, held, epoch = unpack(KEYS, 1, 7)
 local expected, token, version, payload, request, record, keep_ms, intent, channel, game_id, plan = unpack(ARGV)
 
 local tail = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
@@ -13,11 +13,13 @@ if request ~= '' then
   local known = redis.call('HGET', requests, request)
   if known then return {'known', known} end
 end
+plan = cjson.decode(plan)
+if redis.call('HGET', held, game_id) ~= (plan.hold or false) then return {'held'} end
 if moved_on then return {'conflict'} end
 if intent ~= '' and redis.call('HEXISTS', intents, intent) == 0 then return {'claimed'} end
-plan = cjson.decode(plan)
 
 redis.call('XADD', log, version .. '-0', 't', token, 'e', payload)
+if plan.lift then redis.call('HDEL', held, game_id) end
 if intent ~= '' then redis.call('HDEL', intents, intent) end
 if request ~= '' then
   redis.call('HSET', requests, request, record)
@@ -31,11 +33,13 @@ for _, change in ipairs(plan.changes) do
     redis.call('ZREM', KEYS[change[1]], change[2])
   end
 end
-for _, kind in ipairs(plan.types) do
-  if redis.call('SISMEMBER', subscribed, kind) == 1 then
-    redis.call('ZADD', announcements, plan.at, plan.announcement)
+for _, wanted in ipairs(redis.call('SMISMEMBER', subscribed, unpack(plan.types))) do
+  if wanted == 1 then
+    local mark = redis.call('GET', epoch)
+    redis.call('ZADD', announcements, plan.at, plan.announcement .. (mark and ':' .. mark or ''))
     break
   end
 end
-redis.call('PUBLISH', channel, 'game ' .. game_id .. ' ' .. version)
+-- The move is made by now. Viewers also poll, so a refused notice must not fail it.
+redis.pcall('PUBLISH', channel, 'game ' .. game_id .. ' ' .. version)
 return {'done'}

@@ -1,13 +1,15 @@
 """How far behind the workers are, read from the due lists, so that it is true with no worker alive."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from events import codec, due
+from events.unreadable import MALFORMED
 from events.webhooks.keys import DELIVER
 from spadille.storage.store import Store
 from spadille.times import now_ms
 
-LANES = (due.CLOCK, due.MONEY, due.OUTSIDE_MONEY, due.ANNOUNCE, DELIVER, due.CHORES)
+LANES = (due.CLOCK, due.BOTS, *due.MONEY_LANES, due.ANNOUNCE, DELIVER, due.CHORES)
 _BATCH = 500
 
 
@@ -40,11 +42,15 @@ class Backlog:
 
     def _times_of(self, debts: list[str]) -> dict[str, int]:
         places = (debt.split(":")[1:3] for debt in debts)
-        found = self._store.batch(
+        found = self._store.survey(
             ("XRANGE", self._store.keys.log(game_id), version, "+", "COUNT", 1) for game_id, version in places
         )
-        entries = {debt: each[0][1]["e"] for debt, each in zip(debts, found, strict=True) if each}
-        return {debt: codec.decode(0, entry)[0].at for debt, entry in entries.items()}
+        times = {}
+        for debt, entries in zip(debts, found, strict=True):
+            # A damaged log must not take the metrics with it.
+            with suppress(*MALFORMED):
+                times[debt] = int(codec.decode(0, entries[0][1]["e"])[0].at)
+        return times
 
     def _lists(self, lane: str) -> list[str]:
         return [self._store.keys.in_partition(each, f"due:{lane}") for each in self._store.keys.partitions]

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 from events import due, journal, lobby, records
 from events.changes import Change
 from events.games import Game, Games, too_busy
+from events.holds import Holds, Override
 from events.idempotency import Record, Repeated, Request, require_same_body
 from events.intents import Intent
 from events.log import Conflict, Log
 from events.stakes import Stakes
-from spadille.accounts.wallet import Transfer
+from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import random_id
-from spadille.rules import Command, Event, Refusal, State, create, decide, fold, stake_in
+from spadille.rules import Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
 from spadille.times import now_ms
 
 MAX_CONFLICTS = 200
@@ -21,6 +22,7 @@ MAX_CONFLICTS = 200
 class Outcome(NamedTuple):
     events: list[Event]
     state: State
+    held: bool = False
 
 
 class _NeedsStake(Exception):
@@ -34,10 +36,11 @@ def read_model_changes(before: State | None, after: State, events: list[Event]) 
 
 
 class Commands:
-    def __init__(self, log: Log, games: Games, stakes: Stakes) -> None:
+    def __init__(self, log: Log, games: Games, stakes: Stakes, holds: Holds) -> None:
         self._log = log
         self._games = games
         self._stakes = stakes
+        self._holds = holds
         self.conflicts = 0
 
     def open_table(self, game_id: str, settings: dict[str, Any], actor: str, request: Request | None = None) -> State:
@@ -50,11 +53,13 @@ class Commands:
             # Only a rematch has an id that another request can have used.
             return self._games.load(game_id).state
 
-    def submit(self, game_id: str, command: Command, request: Request | None = None) -> Outcome:
+    def submit(
+        self, game_id: str, command: Command, request: Request | None = None, override: Override | None = None
+    ) -> Outcome:
         """The command's time is set here, afresh for each attempt."""
         try:
             try:
-                return self._decide_and_append(game_id, command, request, None)
+                return self._decide_and_append(game_id, command, request, None, override)
             except _NeedsStake as need:
                 intent = need.intent
             return self._pay_and_append(game_id, command, request, intent)
@@ -83,27 +88,34 @@ class Commands:
             return self.repeat_or_refuse(game_id, request, refusal)
 
     def _decide_and_append(
-        self, game_id: str, command: Command, request: Request | None, paid: Intent | None
+        self,
+        game_id: str,
+        command: Command,
+        request: Request | None,
+        paid: Intent | None,
+        override: Override | None = None,
     ) -> Outcome:
         with self._games.holding(game_id):
             game = self._games.recall(game_id)
             for _ in range(MAX_CONFLICTS):
-                game, events = self._decide(game, command, request)
+                game, events = self._decide(game, command, request, override)
                 if not events:
                     return Outcome(events, game.state)
                 _require_stake(game.state, events[0], request, paid)
                 try:
-                    return self._append(game_id, game, events, request, paid)
+                    return self._append(game_id, game, events, request, paid, override)
                 except Conflict:
                     self.conflicts += 1
                     game = self._games.load(game_id)
         raise too_busy()
 
-    def _decide(self, game: Game, command: Command, request: Request | None) -> tuple[Game, list[Event]]:
+    def _decide(
+        self, game: Game, command: Command, request: Request | None, override: Override | None
+    ) -> tuple[Game, list[Event]]:
         """A remembered state may accept a move, as the append checks it. Refusing or debiting needs the log's word."""
         try:
             events = decide(game.state, _timed(command, game.state))
-            if events and (command.transaction_id or not stake_in(events[0])):
+            if events and (command.transaction_id or not _stake_or_seat(events[0])):
                 return game, events
         except Refusal:
             pass
@@ -114,10 +126,19 @@ class Commands:
             # After the load: the request's twin may be the very append that the load brought in.
             if request:
                 self._log.look_up(game.state.id, request)
+            # The rules judged by a log that may be behind. An admin's cancel is the one move that a hold allows.
+            if not override:
+                self._holds.require_free(game.state.id)
             raise
 
     def _append(
-        self, game_id: str, game: Game | None, events: list[Event], request: Request | None, paid: Intent | None = None
+        self,
+        game_id: str,
+        game: Game | None,
+        events: list[Event],
+        request: Request | None,
+        paid: Intent | None = None,
+        override: Override | None = None,
     ) -> Outcome:
         before = game.state if game else None
         after = fold(before, events)
@@ -125,7 +146,7 @@ class Commands:
         if paid:
             changes += paid.removals()
         intent = paid.transfer.transaction_id if paid else ""
-        token = self._log.append(game_id, game.token if game else "", events, changes, request, intent)
+        token = self._log.append(game_id, game.token if game else "", events, changes, request, intent, override)
         self._games.advance(game, Game.after(game, after, token, events))
         return Outcome(events, after)
 
@@ -133,7 +154,8 @@ class Commands:
         assert request
         require_same_body(record.fingerprint, request)
         game = self._games.load(record.game_id or game_id)
-        return Outcome(self._games.events(game, record.first - 1, record.last - record.first + 1), game.state)
+        events = self._games.events(game, record.first - 1, record.last - record.first + 1)
+        return Outcome(events, game.state, self._holds.is_held(game.state.id))
 
 
 def _timed(command: Command, state: State) -> Command:
@@ -141,11 +163,20 @@ def _timed(command: Command, state: State) -> Command:
     return command._replace(at=max(now_ms(), state.updated_at))
 
 
+def _stake_or_seat(event: Event) -> Stake | None:
+    """A free seat is a stake of 0: money can still be won there."""
+    if event.type == "ante_paid" and not (event.data["amount"] or event.data["bot"]):
+        return Stake(event.data["player"], 0, event.data["reason"])
+    return stake_in(event)
+
+
 def _require_stake(state: State, event: Event, request: Request | None, paid: Intent | None) -> None:
-    stake = stake_in(event)
+    stake = _stake_or_seat(event)
     if paid:
         if stake != (paid.transfer.player, paid.transfer.amount, paid.transfer.reason):
             raise Refusal("stale_turn", "Play moved on while the stake was being taken. Look at the table again.")
     elif stake:
         transfer = Transfer(random_id(24), stake.player, state.id, stake.reason, stake.amount, state.table.currency)
+        if not stake.amount:
+            raise _NeedsStake(Intent(transfer, LEDGER, event.at))
         raise _NeedsStake(Intent(transfer, state.table.wallet, event.at, request.name if request else ""))

@@ -8,23 +8,31 @@ from typing import NamedTuple
 
 import orjson
 
+from events import holds
 from events.changes import Change
 from spadille.accounts.wallet import LEDGER
+from spadille.ids import partition_of
 from spadille.rules import State, due_at
 from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.store import Script, Store
 from spadille.times import now_ms
 
 CLOCK = "clock"
+# Moves for bots and for those who are away, which give way to people's deadlines.
+BOTS = "bots"
 MONEY = "money"
 OUTSIDE_MONEY = "wallet"
-MONEY_LANES = (MONEY, OUTSIDE_MONEY)
+# An outage of the wallet leaves many of these, and no winner is to wait behind them.
+OUTSIDE_ROLLBACKS = "rollbacks"
+MONEY_LANES = (MONEY, OUTSIDE_MONEY, OUTSIDE_ROLLBACKS)
 ANNOUNCE = "announce"
 CHORES = "chores"
 
 FIRST_RETRY_MS = 500
 # Short, so that everything owed is paid soon after a wallet comes back.
 LONGEST_RETRY_MS = 10_000
+# How often the work of a held game is looked at. A release brings it forward.
+HELD_RETRY_MS = 20_000
 
 
 class Work(NamedTuple):
@@ -54,6 +62,10 @@ def money_lane(wallet: str) -> str:
     return MONEY if wallet == LEDGER else OUTSIDE_MONEY
 
 
+def rollback_lane(wallet: str) -> str:
+    return MONEY if wallet == LEDGER else OUTSIDE_ROLLBACKS
+
+
 def key_of(store: Store, work: Work) -> str:
     return store.keys.in_partition(work.partition, work.key)
 
@@ -65,26 +77,39 @@ def queue_name(key_prefix: str, lane: str) -> str:
 
 def changes(before: State | None, after: State) -> list[Change]:
     found = []
-    moment = due_at(after)
-    if moment is not None or (before and not before.over):
-        found.append(Change(f"due:{CLOCK}", f"table:{after.id}", moment))
+    if after.deadline is not None or (before and not before.over):
+        found.append(Change(f"due:{CLOCK}", f"table:{after.id}", after.deadline))
+    if after.bots or after.away or (before and before.away):
+        moment = due_at(after)
+        found.append(Change(f"due:{BOTS}", f"table:{after.id}", None if moment == after.deadline else moment))
     if before and before.debts is after.debts and before.closed_pools is after.closed_pools:
         return found
-    had, has = _owed(before) if before else set(), _owed(after)
-    found += [Change(key, member, after.updated_at) for key, member in has - had]
-    return found + [Change(key, member, None) for key, member in had - has]
+    had, has = owed_work(before) if before else set(), owed_work(after)
+    found += [Change(work.key, work.member, after.updated_at) for work in has - had]
+    return found + [work.removal() for work in had - has]
 
 
-def _owed(state: State) -> set[tuple[str, str]]:
-    debts = {(f"due:{money_lane(state.table.wallet)}", f"debt:{debt}") for debt in state.debts}
-    return debts | {(f"due:{MONEY}", f"pool:{state.id}:{pool}") for pool in state.closed_pools}
+def owed_work(state: State) -> set[Work]:
+    partition = partition_of(state.id)
+    debts = {Work(money_lane(state.table.wallet), partition, f"debt:{debt}") for debt in state.debts}
+    return debts | {Work(MONEY, partition, f"pool:{state.id}:{pool}") for pool in state.closed_pools}
 
 
 _LEASE = Script(
     """
-    local members = redis.call('ZRANGE', KEYS[1], '-inf', ARGV[1], 'BYSCORE', 'LIMIT', 0, ARGV[3])
-    for _, member in ipairs(members) do redis.call('ZADD', KEYS[1], ARGV[2], member) end
-    return members
+    local due, held = unpack(KEYS)
+    local due_by, lease_ends_at, most, held_until = unpack(ARGV)
+    local leased, any_held = {}, redis.call('EXISTS', held) == 1
+    for _, member in ipairs(redis.call('ZRANGE', due, '-inf', due_by, 'BYSCORE', 'LIMIT', 0, most)) do
+      local kind, game_id = string.match(member, '^(%a+):(%w+)')
+      if any_held and game_id and kind ~= 'events' and redis.call('HEXISTS', held, game_id) == 1 then
+        redis.call('ZADD', due, held_until, member)
+      else
+        redis.call('ZADD', due, lease_ends_at, member)
+        table.insert(leased, member)
+      end
+    end
+    return leased
     """,
     "allow-oom",
 )
@@ -121,8 +146,10 @@ class Due:
         for partition in waiting:
             if len(leased) >= most:
                 break
+            held, now = self._store.keys.in_partition(partition, holds.KEY), now_ms()
+            args = [until, now + lease_ms, most - len(leased), now + HELD_RETRY_MS]
             try:
-                members = self._store.run(_LEASE, [keys[partition]], [until, now_ms() + lease_ms, most - len(leased)])
+                members = self._store.run(_LEASE, [keys[partition], held], args)
             except STORE_ERRORS as error:
                 # One partition in trouble must not waste the leases taken in the others.
                 failure = error

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from events.log import Log
+from events.log import Entry, Log
+from events.unreadable import reading
 from spadille.ids import is_game_id
 from spadille.rules import Event, Refusal, State, fold
 
@@ -56,7 +57,8 @@ class Games:
         if not is_game_id(game_id):
             return None
         known = self._known.get(game_id)
-        game = (known and self._catch_up(known)) or self._fold(game_id)
+        with reading(game_id):
+            game = (known and self._catch_up(known)) or self._fold(game_id)
         if game is None:
             self._known.pop(game_id, None)
         else:
@@ -83,7 +85,8 @@ class Games:
         return self._log.events(game.state.id, after, until)
 
     def as_of(self, game_id: str, version: int) -> State:
-        return fold(None, self._log.events(game_id, until=version))
+        with reading(game_id):
+            return fold(None, self._log.events(game_id, until=version))
 
     def advance(self, earlier: Game | None, game: Game) -> None:
         """Remember `game` in place of `earlier`, unless somebody has got further while Redis was answering."""
@@ -113,12 +116,19 @@ class Games:
             return None
         if len(entries) == 1:
             return known
-        events = [event for entry in entries[1:] for event in entry.events]
+        events = _unbroken(entries[1:], known.state.version)
         return Game.after(known, fold(known.state, events), entries[-1].token, events)
 
     def _fold(self, game_id: str) -> Game | None:
         entries = list(self._log.entries(game_id))
         if not entries:
             return None
-        events = [event for entry in entries for event in entry.events]
+        events = _unbroken(entries, 0)
         return Game.after(None, fold(None, events), entries[-1].token, events)
+
+
+def _unbroken(entries: list[Entry], after: int) -> list[Event]:
+    events = [event for entry in entries for event in entry.events]
+    if events[-1].version != after + len(events):
+        raise ValueError("an event is missing or repeated")
+    return events

@@ -1,8 +1,11 @@
 """The composition root: everything that a process needs to run games, wired once."""
 
+from events.clock_sync import follow_store_clock
 from events.commands import Commands
 from events.due import Due
 from events.games import Games
+from events.grace import Grace
+from events.holds import Holds
 from events.intents import Intents
 from events.lobby import Lobby
 from events.log import Log
@@ -10,6 +13,8 @@ from events.pulse import Pulse
 from events.resolutions import Resolutions
 from events.settlement import Settlement
 from events.stakes import Stakes
+from spadille import outbound
+from spadille.accounts.breaker import Breaker
 from spadille.accounts.cashier import Cashier
 from spadille.accounts.ledger import Ledger
 from spadille.accounts.platform_wallet import PlatformWallet
@@ -26,15 +31,19 @@ class House:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
+        follow_store_clock(store)
+        # Read now, so that a bad file stops the start and not the first call.
+        outbound.trusted(settings.ca_bundle)
 
         self.players = Players(store)
         self.profiles = Profiles(self.players)
         self.ledger = Ledger(store)
         self.cashier = Cashier(store, self.ledger)
         self.wallets: dict[str, Wallet] = {LEDGER: self.ledger}
+        self.breaker = Breaker()
         if settings.wallet_url:
-            calls = WalletCalls(settings.wallet_url, settings.wallet_secret)
-            self.wallets[PLATFORM_WALLET] = PlatformWallet(calls, self.players)
+            calls = WalletCalls(settings.wallet_url, settings.wallet_secret, settings.ca_bundle)
+            self.wallets[PLATFORM_WALLET] = PlatformWallet(calls, self.players, self.breaker)
 
         self.log = Log(store)
         self.games = Games(self.log)
@@ -42,10 +51,12 @@ class House:
         self.due = Due(store)
         self.pulse = Pulse(store)
         self.intents = Intents(store)
-        self.stakes = Stakes(self.intents, self.due, self.players, self.wallets)
-        self.commands = Commands(self.log, self.games, self.stakes)
+        self.holds = Holds(store)
         self.resolutions = Resolutions(store)
-        self.settlement = Settlement(self.games, self.commands, self.wallets, self.resolutions)
+        self.grace = Grace(store, self.intents)
+        self.stakes = Stakes(self.intents, self.due, self.players, self.wallets, self.resolutions, self.grace)
+        self.commands = Commands(self.log, self.games, self.stakes, self.holds)
+        self.settlement = Settlement(self.games, self.commands, self.wallets, self.resolutions, self.holds)
 
     def wallet_for(self, currency: str) -> str:
         """For new tables and deposits. A table keeps the wallet that it opened with."""

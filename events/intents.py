@@ -1,7 +1,7 @@
 """The record, made before a debit, that lets somebody give the money back whatever happens next.
 
 An intent is open, then either consumed by the append that writes its events, or claimed. A claimed one stays
-until its rollback has succeeded.
+until its rollback has succeeded. A free seat has one of amount 0, so that an erasure sees it coming.
 """
 
 from collections.abc import Iterator
@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import orjson
 
+from events import holds
 from events.changes import Change
-from events.due import Work, money_lane
+from events.due import Work, rollback_lane
+from events.holds import Held
 from events.idempotency import Repeated
 from spadille.accounts.movements import Movement
 from spadille.accounts.wallet import Transfer
@@ -41,7 +43,7 @@ class Intent(NamedTuple):
     @property
     def work(self) -> Work:
         member = f"intent:{self.transfer.transaction_id}"
-        return Work(money_lane(self.wallet), partition_of(self.transfer.game_id), member)
+        return Work(rollback_lane(self.wallet), partition_of(self.transfer.game_id), member)
 
     @property
     def attempt(self) -> str:
@@ -54,12 +56,13 @@ class Intent(NamedTuple):
 
 
 _OPEN = Script("""
-    local intents, due, attempts, requests, staking = unpack(KEYS)
-    local id, intent, member, attempt, sweep_at, request, wait_ms = unpack(ARGV)
+    local intents, due, attempts, held, requests, staking = unpack(KEYS)
+    local id, intent, member, attempt, sweep_at, request, wait_ms, game_id = unpack(ARGV)
+    local known = request ~= '' and redis.call('HGET', requests, request)
+    if known then return {'known', known} end
+    if redis.call('HEXISTS', held, game_id) == 1 then return {'held'} end
     local earlier = 0
     if request ~= '' then
-      local known = redis.call('HGET', requests, request)
-      if known then return {'known', known} end
       if not redis.call('SET', staking, id, 'NX', 'PX', wait_ms) then return {'in_progress'} end
       earlier = redis.call('ZLEXCOUNT', attempts, '[' .. request .. '|', '(' .. request .. '|~')
       redis.call('ZADD', attempts, 0, attempt)
@@ -81,13 +84,17 @@ _DROP = Script(
 )
 _CLAIM = Script(
     """
-    local intents, claimed = unpack(KEYS)
-    local open = redis.call('HGET', intents, ARGV[1])
+    local intents, claimed, held = unpack(KEYS)
+    local id, hold = unpack(ARGV)
+    local open = redis.call('HGET', intents, id)
+    local intent = open or redis.call('HGET', claimed, id)
+    if not intent then return end
+    if (redis.call('HGET', held, cjson.decode(intent)[1][3]) or '') ~= hold then return 'held' end
     if open then
-      redis.call('HSET', claimed, ARGV[1], open)
-      redis.call('HDEL', intents, ARGV[1])
+      redis.call('HSET', claimed, id, open)
+      redis.call('HDEL', intents, id)
     end
-    return redis.call('HGET', claimed, ARGV[1])
+    return intent
     """,
     "allow-oom",
 )
@@ -98,6 +105,7 @@ _CLOSE = Script(
     if redis.call('HDEL', claimed, id) == 0 then return end
     redis.call('ZREM', due, member)
     redis.call('ZREM', attempts, attempt)
+    if not debit then return end
     redis.call('ZADD', journal, 0, debit, 0, rollback)
     redis.call('ZADD', rollbacks, 0, game_id .. debit, 0, game_id .. rollback)
     """,
@@ -120,15 +128,17 @@ class Intents:
     def open(self, intent: Intent) -> int:
         """Gives the number of earlier attempts at the same request whose money may not be back yet."""
         work, transfer = intent.work, intent.transfer
-        keys = self._keys(work.partition, "intents", work.key, "attempts")
+        keys = self._keys(work.partition, "intents", work.key, "attempts", holds.KEY)
         keys += [self._store.keys.requests(transfer.game_id), self._staking(intent)]
         args: list[Word] = [transfer.transaction_id, intent.encode(), work.member, intent.attempt]
-        args += [now_ms() + SWEEP_AFTER_MS, intent.request, SWEEP_AFTER_MS]
+        args += [now_ms() + SWEEP_AFTER_MS, intent.request, SWEEP_AFTER_MS, transfer.game_id]
         outcome = self._store.run(_OPEN, keys, args)
         if outcome[0] == "known":
             raise Repeated(outcome[1])
         if outcome[0] == "in_progress":
             raise in_progress()
+        if outcome[0] == "held":
+            raise Held
         return int(outcome[1])
 
     def release(self, intent: Intent) -> None:
@@ -142,19 +152,23 @@ class Intents:
         keys = self._keys(work.partition, "intents", work.key, "attempts")
         return bool(self._store.run(_DROP, keys, [intent.transfer.transaction_id, work.member, intent.attempt]))
 
-    def claim(self, partition: int, transaction_id: str) -> Intent | None:
+    def claim(self, partition: int, transaction_id: str, hold: holds.Hold | None = None) -> Intent | None:
         """After this no append can consume it. None if one already has, or the rollback is done."""
-        stored = self._store.run(_CLAIM, self._keys(partition, "intents", "claimed"), [transaction_id])
+        keys = self._keys(partition, "intents", "claimed", holds.KEY)
+        stored = self._store.run(_CLAIM, keys, [transaction_id, hold.encode() if hold else ""])
+        if stored == "held":
+            raise Held
         return Intent.decode(stored) if stored else None
 
     def close(self, intent: Intent) -> None:
         """The rollback has succeeded. No log will ever show this stake, so the journal is told here."""
         work, transfer = intent.work, intent.transfer
         rows = Movement.of("debit", transfer, intent.at), Movement.of("rollback", transfer, max(now_ms(), intent.at))
+        encoded = [row.encode() for row in rows if transfer.amount]
         self._store.run(
             _CLOSE,
             self._keys(work.partition, "claimed", work.key, "attempts", "journal", "rollbacks"),
-            [transfer.transaction_id, work.member, intent.attempt, transfer.game_id, *(row.encode() for row in rows)],
+            [transfer.transaction_id, work.member, intent.attempt, transfer.game_id, *encoded],
         )
 
     def unfinished(self) -> Iterator[Intent]:
@@ -163,6 +177,20 @@ class Intents:
         for name in ("intents", "claimed"):
             for stored in self._store.batch(("HVALS", keys.in_partition(each, name)) for each in keys.partitions):
                 yield from map(Intent.decode, stored)
+
+    def is_open(self, partition: int, transaction_id: str) -> bool:
+        return bool(self._store.call("HEXISTS", *self._keys(partition, "intents"), transaction_id))
+
+    def rolled_back(self, game_id: str) -> list[Movement]:
+        """The journal's rows for a game's stakes that never reached its log: a debit and a rollback for each."""
+        (key,) = self._keys(partition_of(game_id), "rollbacks")
+        rows = self._store.call("ZRANGEBYLEX", key, f"[{game_id}", f"({game_id}~")
+        return [Movement.decode(row.removeprefix(game_id)) for row in rows]
+
+    def of_game(self, game_id: str) -> list[Intent]:
+        found = self._store.batch(("HVALS", key) for key in self._keys(partition_of(game_id), "intents", "claimed"))
+        intents = {Intent.decode(stored) for values in found for stored in values}
+        return sorted(intent for intent in intents if intent.transfer.game_id == game_id)
 
     def _keys(self, partition: int, *names: str) -> list[str]:
         return [self._store.keys.in_partition(partition, name) for name in names]

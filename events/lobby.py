@@ -39,6 +39,8 @@ def _members(state: State) -> set[str]:
     members |= {f"busy|{player}|{state.id}" for player in busy}
     if state.status == "open":
         members.add(f"host|{table.creator}|{state.id}")
+    if state.bots and not state.over:
+        members.add(f"bots|{table.creator}|{state.id}")
     return members
 
 
@@ -67,6 +69,9 @@ class Lobby:
 
     def count_open_tables(self, creator: str) -> int:
         return self._count(f"host|{creator}|")
+
+    def count_tables_with_bots(self, creator: str) -> int:
+        return self._count(f"bots|{creator}|")
 
     def _count(self, prefix: str) -> int:
         return sum(self._store.batch(("ZLEXCOUNT", key, f"[{prefix}", f"({prefix}{_LAST}") for key in self._keys))

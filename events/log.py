@@ -8,10 +8,12 @@ from typing import NamedTuple
 import orjson
 from redis.exceptions import ConnectionError as ConnectionLost
 
-from events import codec
+from events import codec, epoch, holds
 from events.changes import Change
+from events.holds import Held, Override, overtaken
 from events.idempotency import KEEP_MS, Record, Repeated, Request
 from events.intents import swept
+from events.unreadable import reading
 from spadille.ids import partition_of
 from spadille.rules import Event
 from spadille.storage.store import Script, Store, Word
@@ -55,10 +57,11 @@ class Log:
         if until is not None and until <= after:
             return events
         page = PAGE_ENTRIES if until is None else min(until - after, PAGE_ENTRIES)
-        for entry in self.entries(game_id, after + 1, page):
-            events += entry.events
-            if until is not None and events[-1].version >= until:
-                break
+        with reading(game_id):
+            for entry in self.entries(game_id, after + 1, page):
+                events += entry.events
+                if until is not None and events[-1].version >= until:
+                    break
         return [event for event in events if event.version > after and (until is None or event.version <= until)]
 
     def last_versions(self, game_ids: Sequence[str]) -> list[int | None]:
@@ -81,20 +84,23 @@ class Log:
         changes: Sequence[Change],
         request: Request | None = None,
         intent: str = "",
+        override: Override | None = None,
     ) -> str:
-        """Gives the new token. Raises Repeated or Conflict with nothing written."""
+        """Gives the new token. Raises Repeated, Held or Conflict with nothing written."""
         first, last, token = events[0].version, events[-1].version, secrets.token_urlsafe(6)
         opening, partition = first == 1, partition_of(game_id)
-        names = {"intents": 3, "subscribed": 4, "due:announce": 5}
-        plan = {
+        names = {"intents": 3, "subscribed": 4, "due:announce": 5, holds.KEY: 6, epoch.KEY: 7}
+        plan: dict[str, object] = {
             "changes": [
                 (names.setdefault(key, len(names) + 3), member, *(() if score is None else (str(score),)))
                 for key, member, score in changes
             ],
-            "types": [event.type for event in events],
+            "types": list({event.type for event in events}),
             "at": str(events[0].at),
             "announcement": f"events:{game_id}:{first}:{last}",
         }
+        if override:
+            plan |= {"hold": override.hold.encode(), "lift": override.lift}
         record = Record(request.fingerprint, first, last, game_id if opening else "").encode() if request else ""
         keys = [self._keys.log(game_id), self._records(game_id, request, opening)]
         keys += [self._keys.in_partition(partition, name) for name in names]
@@ -112,6 +118,8 @@ class Log:
             raise Repeated(outcome[1])
         if outcome[0] == "claimed":
             raise swept()
+        if outcome[0] == "held":
+            raise overtaken() if override else Held()
         raise Conflict
 
     def _records(self, game_id: str, request: Request | None, opening: bool) -> str:

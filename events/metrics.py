@@ -8,11 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from events.clock_sync import follow_store_clock
 from events.house import House
 from spadille.ids import random_id
 from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.store import Script, Store
-from spadille.times import DAY_MS
+from spadille.times import DAY_MS, host_ms, now_ms
 
 REPORT_SECONDS = 1
 # A process that is silent for this long counts as dead, and its streams as closed.
@@ -21,16 +22,18 @@ SILENCE_SECONDS = 5
 # By Redis's clock, as the hosts' may differ.
 _REPORT = Script(
     """
-    local totals, processes, last_batch = unpack(KEYS)
-    local id, standing, silence, batch, keep_ms = unpack(ARGV, 1, 5)
+    local totals, processes, health, last_batch = unpack(KEYS)
+    local id, standing, own_health, silence, batch, keep_ms = unpack(ARGV, 1, 6)
     local now = tonumber(redis.call('TIME')[1])
-    if #ARGV > 5 and redis.call('SET', last_batch, batch, 'PX', keep_ms, 'GET') ~= batch then
-      for at = 6, #ARGV, 2 do redis.call('HINCRBY', totals, ARGV[at], ARGV[at + 1]) end
+    if #ARGV > 6 and redis.call('SET', last_batch, batch, 'PX', keep_ms, 'GET') ~= batch then
+      for at = 7, #ARGV, 2 do redis.call('HINCRBY', totals, ARGV[at], ARGV[at + 1]) end
     end
-    redis.call('HSET', processes, id, (now + silence) .. ' ' .. standing)
-    local all = redis.call('HGETALL', processes)
-    for at = 1, #all, 2 do
-      if tonumber(string.match(all[at + 1], '%d+')) <= now then redis.call('HDEL', processes, all[at]) end
+    for key, value in pairs({[processes] = standing, [health] = own_health}) do
+      redis.call('HSET', key, id, (now + silence) .. ' ' .. value)
+      local all = redis.call('HGETALL', key)
+      for at = 1, #all, 2 do
+        if tonumber(string.match(all[at + 1], '%d+')) <= now then redis.call('HDEL', key, all[at]) end
+      end
     end
     """,
     "allow-oom",
@@ -40,6 +43,11 @@ _REPORT = Script(
 class Process(NamedTuple):
     role: str
     streams: int
+
+
+class Health(NamedTuple):
+    clock_skew_ms: int
+    wallet_down: bool
 
 
 class Meter:
@@ -73,10 +81,15 @@ class Meter:
 
     def _send(self, silence_seconds: int) -> None:
         store = self._house.store
-        keys = [store.keys.shared(name) for name in ("metrics", "metrics:processes", f"metrics:batch:{self._id}")]
+        names = "metrics", "metrics:processes", "metrics:health", f"metrics:batch:{self._id}"
         counts = [word for name, count in self._unsent.items() for word in (" ".join(name), str(count))]
         standing = f"{self._role} {self._streams()}"
-        store.run(_REPORT, keys, [self._id, standing, silence_seconds, self._batch, DAY_MS, *counts])
+        health = f"{host_ms() - now_ms()} {self._house.breaker.down:d}"
+        store.run(
+            _REPORT,
+            [*map(store.keys.shared, names)],
+            [self._id, standing, health, silence_seconds, self._batch, DAY_MS, *counts],
+        )
         self._unsent = {}
 
     def _report_for_ever(self) -> None:
@@ -86,6 +99,7 @@ class Meter:
 
     def _try_report(self, silence_seconds: int) -> None:
         with suppress(*STORE_ERRORS):
+            follow_store_clock(self._house.store)
             self.report(silence_seconds)
 
 
@@ -98,3 +112,9 @@ def processes(store: Store) -> list[Process]:
     """As of the last report, which clears out the dead."""
     stored = store.call("HVALS", store.keys.shared("metrics:processes"))
     return [Process(role, int(streams)) for _, role, streams in map(str.split, stored)]
+
+
+def worst_health(store: Store) -> Health:
+    """Of the processes that are reporting."""
+    stored = [each.split() for each in store.call("HVALS", store.keys.shared("metrics:health"))]
+    return Health(max((abs(int(skew)) for _, skew, _ in stored), default=0), any(down == "1" for *_, down in stored))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from events.commands import Commands
 from events.games import Games
+from events.holds import Holds, Override
 from events.resolutions import Resolutions
 from events.stakes import wallet_named
 from spadille.accounts.wallet import LEDGER, Transfer, Wallet
@@ -12,12 +13,13 @@ from spadille.rules import ADMIN, TABLE, Command, Refusal
 
 class Settlement:
     def __init__(
-        self, games: Games, commands: Commands, wallets: Mapping[str, Wallet], resolutions: Resolutions
+        self, games: Games, commands: Commands, wallets: Mapping[str, Wallet], resolutions: Resolutions, holds: Holds
     ) -> None:
         self._games = games
         self._commands = commands
         self._wallets = wallets
         self._resolutions = resolutions
+        self._holds = holds
 
     def share_pool(self, game_id: str, pool: int) -> None:
         """Turn a decided pool of side bets into debts."""
@@ -29,9 +31,9 @@ class Settlement:
             transfer = Transfer(debt.id, debt.player, state.id, debt.reason, debt.amount, state.table.currency)
             self.record(debt.id, resolved_by=self._credit(state.table.wallet, transfer))
 
-    def record(self, debt_id: str, resolved_by: str | None) -> None:
+    def record(self, debt_id: str, resolved_by: str | None, override: Override | None = None) -> None:
         command = Command("record_payout", ADMIN if resolved_by else TABLE, {"debt": debt_id}, 0, by=resolved_by)
-        self._commands.submit(debt_id.partition(":")[0], command)
+        self._commands.submit(debt_id.partition(":")[0], command, override=override)
 
     def _credit(self, wallet: str, transfer: Transfer) -> str | None:
         """Credits nothing, and gives the admin, if one has marked the debt as paid by other means."""
@@ -40,6 +42,7 @@ class Settlement:
                 if not by:
                     wallet_named(self._wallets, wallet).credit(transfer)
                 return by
+        self._holds.require_free(transfer.game_id)
         try:
             self._wallets[LEDGER].credit(transfer)
         except Refusal:

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from events.due import Due
+from events.grace import Grace
+from events.holds import Held
 from events.idempotency import Repeated
 from events.intents import Intent, Intents, in_progress, swept
+from events.resolutions import Resolutions, rollback_id
 from spadille.accounts.players import Players
-from spadille.accounts.wallet import Wallet, WalletUnavailable
+from spadille.accounts.wallet import LEDGER, Wallet, WalletDown, WalletUnavailable
 from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS
 from spadille.times import now_ms
@@ -23,23 +26,33 @@ def wallet_named(wallets: Mapping[str, Wallet], name: str) -> Wallet:
 
 
 class Stakes:
-    def __init__(self, intents: Intents, due: Due, players: Players, wallets: Mapping[str, Wallet]) -> None:
+    def __init__(
+        self,
+        intents: Intents,
+        due: Due,
+        players: Players,
+        wallets: Mapping[str, Wallet],
+        resolutions: Resolutions,
+        grace: Grace,
+    ) -> None:
         self._intents = intents
         self._due = due
         self._players = players
         self._wallets = wallets
+        self._resolutions = resolutions
+        self._grace = grace
 
     @contextmanager
     def taken(self, intent: Intent) -> Iterator[None]:
         """Debit the stake for a block that appends it. If the block fails, the money goes back."""
-        wallet = wallet_named(self._wallets, intent.wallet)
         try:
-            self._debit(wallet, intent)
+            self._debit(wallet_named(self._wallets, intent.wallet), intent)
         except (Refusal, Repeated):
             raise
         except Exception:
             # The wallet or the store is in trouble, so a worker waits for it instead of the player.
             with self._or_leave_to_the_sweep(intent):
+                self._grace.note_failure(intent.transfer)
                 self._due.bring_forward(intent.work, now_ms())
             raise
         try:
@@ -52,15 +65,31 @@ class Stakes:
     def give_back(self, partition: int, transaction_id: str) -> None:
         """Safe at any time: it does nothing to a stake that reached the log."""
         if intent := self._intents.claim(partition, transaction_id):
-            wallet_named(self._wallets, intent.wallet).rollback(intent.transfer)
+            if intent.transfer.amount:
+                self._roll_back(intent)
+                self._grace.note_failure(intent.transfer)
             self._intents.close(intent)
+
+    def _roll_back(self, intent: Intent) -> None:
+        stake = intent.transfer
+        if intent.wallet == LEDGER:
+            self._wallets[LEDGER].rollback(stake)
+            return
+        with self._resolutions.paying(rollback_id(stake.game_id, stake.transaction_id)) as resolved_by:
+            if not resolved_by:
+                wallet_named(self._wallets, intent.wallet).rollback(stake)
 
     def _debit(self, wallet: Wallet, intent: Intent) -> None:
         earlier_attempts = self._intents.open(intent)
         try:
             # After the intent: an erasure either sees the intent, or has already blocked this stake.
             self._players.require_may_stake(intent.transfer.player)
-            wallet.debit(intent.transfer)
+            if intent.transfer.amount:
+                wallet.debit(intent.transfer)
+        except WalletDown:
+            # Nothing was sent, so there is nothing to roll back.
+            self._intents.drop(intent)
+            raise
         except Refusal as refusal:
             dropped = self._intents.drop(intent)
             self._intents.release(intent)
@@ -76,5 +105,5 @@ class Stakes:
         try:
             yield
             self._intents.release(intent)
-        except (WalletUnavailable, *STORE_ERRORS) as error:
+        except (Held, WalletUnavailable, *STORE_ERRORS) as error:
             logger.warning("Stake %s is left to the sweep: %s", intent.transfer.transaction_id, error)

@@ -9,6 +9,7 @@ from prometheus_client.registry import Collector
 
 from events import metrics
 from events.backlog import LANES, Backlog
+from events.holds import Holds
 from events.webhooks.deliveries import Deliveries
 from events.webhooks.endpoints import Endpoints
 from service.observing import BUCKETS
@@ -59,16 +60,27 @@ class Exposition(Collector):
         roles = {role: sum(each.role == role for each in alive) for role in ("api", "worker")}
         yield _gauges("spadille_processes", "Processes that are reporting.", "role", roles)
         yield GaugeMetricFamily("spadille_streams", "Open streams and long polls.", sum(each.streams for each in alive))
+        skew_ms, wallet_down = metrics.worst_health(self._store)
+        yield GaugeMetricFamily(
+            "spadille_clock_skew_seconds", "The furthest that a host's clock is from Redis's.", skew_ms / 1000
+        )
+        yield GaugeMetricFamily(
+            "spadille_wallet_down", "1 while a process finds the platform's wallet down.", wallet_down
+        )
 
     def _work(self) -> Iterator[Metric]:
         depths = {lane: self._backlog.depth(lane) for lane in LANES}
         yield _gauges("spadille_queue_depth", "Due work that no worker has taken.", "lane", depths)
+        yield GaugeMetricFamily("spadille_held_games", "Games that wait for an admin.", Holds(self._store).count())
         debts, oldest_at = self._backlog.owed()
         yield GaugeMetricFamily("spadille_debts", "Payouts and refunds still owed.", debts)
         age_ms = max(now_ms() - oldest_at, 0) if oldest_at else 0
         yield GaugeMetricFamily("spadille_oldest_debt_seconds", "The age of the oldest debt, or 0.", age_ms / 1000)
-        pending = {each.id: Deliveries(self._store, each.id).backlog().pending for each in Endpoints(self._store).all()}
+        webhooks = {each.id: Deliveries(self._store, each.id) for each in Endpoints(self._store).all()}
+        pending = {own_id: each.backlog().pending for own_id, each in webhooks.items()}
         yield _gauges("spadille_webhook_backlog", "Deliveries still to get through.", "webhook", pending)
+        paused = {own_id: int(bool(each.wishes().paused_at)) for own_id, each in webhooks.items()}
+        yield _gauges("spadille_webhook_paused", "1 if its receiver has answered 410.", "webhook", paused)
 
 
 def _gauges(name: str, description: str, label: str, values: dict[str, int]) -> Metric:

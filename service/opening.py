@@ -10,6 +10,7 @@ from spadille.rules import PLAY_MONEY, Refusal, State, create, fold
 from spadille.times import now_ms
 
 MAX_OPEN_TABLES = 20
+MAX_TABLES_WITH_BOTS = 10
 
 
 def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: Request | None) -> State:
@@ -29,6 +30,17 @@ def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: Reques
     except Refusal as refusal:
         return house.commands.repeat_or_refuse(game_id, request, refusal, opening=True).state
     return house.commands.open_table(game_id, settings, call.caller.actor, request)
+
+
+def require_room_for_bots(call: Call, state: State) -> None:
+    """Bots play on by themselves, so a table of them costs its creator nothing and the workers much."""
+    player = call.viewer.player
+    if (
+        player == state.table.creator
+        and not state.bots
+        and call.house.lobby.count_tables_with_bots(state.table.creator) >= MAX_TABLES_WITH_BOTS
+    ):
+        raise Refusal("limit_reached", f"You have {MAX_TABLES_WITH_BOTS} live tables with bots. Wait for one to end.")
 
 
 def _require_known_players(call: Call, reserved: list[str]) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from service.calls import Call
 from spadille.accounts.players import suspension
-from spadille.rules import MAX_AMOUNT, PLATFORM, PLAY_MONEY, Refusal, Table, largest_stake
+from spadille.rules import MAX_AMOUNT, PLATFORM, PLAY_MONEY, Refusal, Table, largest_stake, platform_only_options
 
 STAKING_MOVES = ("ante", "buy-back", "side-bets")
 
@@ -14,12 +14,10 @@ def require_may_open(call: Call, table: Table) -> None:
     settings, for_money = call.house.settings, table.currency != PLAY_MONEY
     if table.reserved:
         raise Refusal("forbidden", "Only the platform may reserve seats. Open a private table and share its invite.")
-    if table.options["rake_bps"] != settings.rake_bps:
-        raise rake_is_the_platforms()
     if for_money and call.viewer.guest:
         raise Refusal("forbidden", f"A guest may open only {PLAY_MONEY} tables.")
-    if for_money and table.options["dealer"] is not None:
-        raise Refusal("forbidden", f"Outside {PLAY_MONEY}, only the platform may choose the dealer.")
+    if options := platform_only_options(table, {"rake_bps": settings.rake_bps}):
+        raise Refusal("forbidden", f"At a table in {table.currency}, only the platform may set {options[0].name}.")
     if for_money and table.currency not in settings.player_stakes:
         raise Refusal("stake_limit", f"Players may not open tables in {table.currency}. Ask the platform for one.")
     if for_money and largest_stake(table) > settings.player_stakes[table.currency]:
@@ -62,7 +60,8 @@ def _suspended(call: Call) -> bool:
 def _largest_bet(call: Call, table: Table) -> int:
     if table.creator == PLATFORM or table.currency == PLAY_MONEY:
         return MAX_AMOUNT
-    return call.house.settings.player_stakes.get(table.currency, MAX_AMOUNT)
+    # Where the limit has since been taken away, the table's own stakes are all that is known to have been within it.
+    return call.house.settings.player_stakes.get(table.currency, largest_stake(table))
 
 
 def _over_the_limit(table: Table, most: int) -> Refusal:

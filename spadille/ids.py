@@ -29,9 +29,9 @@ def new_game_id(partition: int) -> str:
     return f"{partition:02x}{random_id(14)}"
 
 
-def rematch_id(game_id: str) -> str:
-    """Always the same for one game, so that two requests for a rematch cannot open two tables."""
-    return game_id[:2] + _letters(hashlib.sha256(f"rematch:{game_id}".encode()).digest(), 14)
+def rematch_id(game_id: str, epoch: str = "") -> str:
+    """Always the same for one game in one epoch, so that two requests for a rematch cannot open two tables."""
+    return game_id[:2] + _letters(hashlib.sha256(f"rematch:{game_id}{epoch}".encode()).digest(), 14)
 
 
 def partition_of(game_id: str) -> int:

@@ -3,9 +3,11 @@
 import logging
 import secrets
 
-from events.due import CLOCK, Work
+from events.due import BOTS, CLOCK, Work
+from events.holds import Held
 from events.house import House
 from events.pulse import Uptime
+from events.unreadable import Unreadable
 from spadille.rules import TABLE, Command
 from spadille.storage.connections import STORE_ERRORS
 from spadille.times import now_ms
@@ -13,6 +15,9 @@ from spadille.times import now_ms
 POLL_SECONDS = 0.1
 LEASE_MS = 2000
 MOST_TABLES = 50
+# Few, as people's deadlines wait while these are played.
+MOST_BOT_TABLES = 10
+UNREADABLE_RETRY_MS = 30_000
 
 logger = logging.getLogger(__name__)
 
@@ -20,16 +25,25 @@ logger = logging.getLogger(__name__)
 def run_clocks(house: House) -> bool:
     """Tick each table that is due. Two workers may both try: the append lets one through. True if there may be more."""
     uptime = house.pulse.api_uptime()
+    return _run_lane(house, CLOCK, MOST_TABLES, uptime) or _run_lane(house, BOTS, MOST_BOT_TABLES, uptime)
+
+
+def _run_lane(house: House, lane: str, most: int, uptime: Uptime) -> bool:
     # A deadline counts as missed only once the API is known to have outlived it.
-    leased = house.due.lease(CLOCK, min(now_ms(), uptime.alive_at), LEASE_MS, MOST_TABLES)
+    leased = house.due.lease(lane, min(now_ms(), uptime.alive_at), LEASE_MS, most)
     for work in leased:
         try:
             _tick(house, work, uptime)
+        except Held:
+            continue
+        except Unreadable as error:
+            logger.error("The clock of %s is stopped: %s", work.subject, error.detail)
+            house.due.put(work, now_ms() + UNREADABLE_RETRY_MS)
         except STORE_ERRORS as error:
             logger.warning("The clock of %s waits for Redis: %s", work.subject, error)
         except Exception:
             logger.exception("The clock of %s failed", work.subject)
-    return len(leased) == MOST_TABLES
+    return len(leased) == most
 
 
 def _tick(house: House, work: Work, uptime: Uptime) -> None:
@@ -43,6 +57,7 @@ def _tick(house: House, work: Work, uptime: Uptime) -> None:
         house.due.bring_forward(work, deadline)
         return
     # On a Cluster, this table's primary may have been away while the pulse's was not.
-    outage_ended_at = max(uptime.outage_ended_at, house.store.failed_at(house.store.keys.log(work.subject)))
+    store_failed_at = house.store.failed_at(house.store.keys.log(work.subject))
+    outage_ended_at = max(uptime.outage_ended_at, store_failed_at, house.grace.failed_at(game.state))
     body = {"luck": secrets.randbits(52), "outage_ended_at": outage_ended_at}
     house.commands.submit(work.subject, Command("tick", TABLE, body, 0))

@@ -6,8 +6,10 @@ from contextvars import ContextVar
 from functools import cache
 
 from events import guests
-from events.due import Work
+from events.due import HELD_RETRY_MS, Work
+from events.holds import Held
 from events.house import House
+from events.unreadable import Unreadable
 from events.webhooks.courier import Courier
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.storage.connections import STORE_ERRORS
@@ -61,8 +63,10 @@ def perform(lane: str, partition: int, member: str) -> None:
     house, work = current_house.get(), Work(lane, partition, member)
     try:
         again_at = HANDLERS[work.kind](house, work)
+    except Held:
+        again_at = now_ms() + HELD_RETRY_MS
     except Exception as error:
-        expected = isinstance(error, (WalletUnavailable, *STORE_ERRORS))
+        expected = isinstance(error, (Unreadable, WalletUnavailable, *STORE_ERRORS))
         logger.log(
             logging.WARNING if expected else logging.ERROR, "%s failed: %s", member, error, exc_info=not expected
         )

@@ -32,3 +32,4 @@ LANES = (
     Lane(DELIVER, hands=MAX_ENDPOINTS, poll_seconds=0.2, lease_ms=courier.LEASE_MS, most_queued=MAX_ENDPOINTS),
 )
 OUTSIDE_MONEY = Lane(due.OUTSIDE_MONEY, hands=8, poll_seconds=0.1, lease_ms=15_000, most_queued=16)
+OUTSIDE_LANES = (OUTSIDE_MONEY, Lane(due.OUTSIDE_ROLLBACKS, hands=4, poll_seconds=0.2, lease_ms=15_000, most_queued=16))

@@ -9,12 +9,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from events import due
-from events.audit.logs import MALFORMED
 from events.due import Work
 from events.house import House
 from events.intents import SWEEP_AFTER_MS, Intent
 from events.repair.acts import acts_on
-from spadille.accounts.movements import Movement
+from events.resolutions import VOID_MARK, rollback_id
+from events.unreadable import MALFORMED
 from spadille.ids import partition_of
 from spadille.rules import State, rfc3339
 from spadille.times import now_ms
@@ -34,14 +34,25 @@ class Obligation(NamedTuple):
     reason: str
     wallet: str
     since: int
+    resolved_by: str | None = None
 
     @property
     def work(self) -> Work:
         partition, subject = partition_of(self.game_id), self.id.rpartition(":")[2]
         if self.kind == "side_bets":
             return Work(due.MONEY, partition, f"pool:{self.game_id}:{subject}")
-        member = f"debt:{self.id}" if self.kind == "payout" else f"intent:{subject}"
-        return Work(due.money_lane(self.wallet), partition, member)
+        if self.kind == "rollback":
+            return Work(due.rollback_lane(self.wallet), partition, f"intent:{subject}")
+        return Work(due.money_lane(self.wallet), partition, f"debt:{self.id}")
+
+    @property
+    def transaction_id(self) -> str | None:
+        """What the wallet is sent."""
+        return {"payout": self.id, "rollback": f"{self.debit_id}:rollback"}.get(self.kind)
+
+    @property
+    def debit_id(self) -> str | None:
+        return self.id.partition(":rollback:")[2] or None
 
 
 def ids_owed(state: State) -> dict[str, Work]:
@@ -85,6 +96,9 @@ class Obligations:
         trouble = self._house.due.trouble(work) if owed else None
         next_at = self._store.call("ZSCORE", due.key_of(self._store, work), work.member) if owed else None
         return obligation._asdict() | {
+            "transaction_id": obligation.transaction_id,
+            "debit_id": obligation.debit_id,
+            "held": self._house.holds.is_held(obligation.game_id),
             "since": rfc3339(obligation.since),
             "attempts": trouble.attempts if trouble else 0,
             "last_error": trouble.error if trouble else None,
@@ -104,20 +118,20 @@ class Obligations:
             # A young open intent is only a stake on its way in.
             overdue = [each for each in map(Intent.decode, opened) if each.at < now_ms() - SWEEP_AFTER_MS]
             transfers = [intent.transfer for intent in (*overdue, *map(Intent.decode, claimed))]
-            ids = {f"{transfer.game_id}:rollback:{transfer.transaction_id}" for transfer in transfers}
+            ids = {rollback_id(transfer.game_id, transfer.transaction_id) for transfer in transfers if transfer.amount}
             for kind, _, subject in (member.partition(":") for members in lanes for member in members):
                 if kind in ("debt", "pool"):
                     ids.add(subject if kind == "debt" else subject.replace(":", ":pool:"))
             yield from sorted(each for each in ids if each > after)
 
     def _payout(self, state: State, debt_id: str) -> Obligation | None:
-        status, debt = "owed", state.debts.get(debt_id)
+        status, by, debt = "owed", None, state.debts.get(debt_id)
         if debt is None:
             for event in self._house.log.events(state.id):
                 if event.type == "payout_completed" and event.data.get("transaction_id") == debt_id:
-                    status = "resolved" if event.data.get("resolved") else "paid"
+                    status, by = ("resolved", event.data.get("by")) if event.data.get("resolved") else ("paid", None)
                     debt = self._house.games.as_of(state.id, event.version - 1).debts.get(debt_id)
-        return debt and _owed_by(state, debt.id, "payout", status, debt.player, debt.amount, debt.reason, debt.at)
+        return debt and _owed_by(state, debt.id, "payout", status, debt.player, debt.amount, debt.reason, debt.at, by)
 
     def _pool(self, state: State, number: str) -> Obligation | None:
         for event in self._house.log.events(state.id, until=state.version):
@@ -130,24 +144,40 @@ class Obligations:
         return None
 
     def _rollback(self, state: State, transaction_id: str) -> Obligation | None:
-        own_id, keys, partition = f"{state.id}:rollback:{transaction_id}", self._store.keys, partition_of(state.id)
+        own_id, keys, partition = rollback_id(state.id, transaction_id), self._store.keys, partition_of(state.id)
         for name in ("intents", "claimed"):
             stored = self._store.call("HGET", keys.in_partition(partition, name), transaction_id)
-            if stored and (intent := Intent.decode(stored)).transfer.game_id == state.id:
+            if stored and (intent := Intent.decode(stored)).transfer.game_id == state.id and intent.transfer.amount:
                 stake = intent.transfer
                 return _owed_by(state, own_id, "rollback", "owed", stake.player, stake.amount, stake.reason, intent.at)
-        rows = self._store.call(
-            "ZRANGEBYLEX", keys.in_partition(partition, "rollbacks"), f"[{state.id}", f"({state.id}~"
-        )
-        for row in (Movement.decode(each.removeprefix(state.id)) for each in rows):
+        for row in self._house.intents.rolled_back(state.id):
             if row.type == "debit" and row.transaction_id == transaction_id:
-                status = "resolved" if self._house.resolutions.marked_by(own_id) else "paid"
-                return _owed_by(state, own_id, "rollback", status, row.player, row.amount, row.reason, row.at)
+                by = self._house.resolutions.marked_by(own_id)
+                status = "resolved" if by else "paid"
+                return _owed_by(
+                    state,
+                    own_id,
+                    "rollback",
+                    status,
+                    row.player,
+                    row.amount,
+                    row.reason,
+                    row.at,
+                    by and by.removeprefix(VOID_MARK),
+                )
         return None
 
 
 def _owed_by(
-    state: State, own_id: str, kind: str, status: str, player: str | None, amount: int, reason: str, since: int
+    state: State,
+    own_id: str,
+    kind: str,
+    status: str,
+    player: str | None,
+    amount: int,
+    reason: str,
+    since: int,
+    by: str | None = None,
 ) -> Obligation:
     table = state.table
-    return Obligation(own_id, kind, status, state.id, player, amount, table.currency, reason, table.wallet, since)
+    return Obligation(own_id, kind, status, state.id, player, amount, table.currency, reason, table.wallet, since, by)

@@ -93,7 +93,7 @@ class _Rebuild:
         found = set(self._scratch("SELECT model, member FROM found WHERE game = ?", (game_id,)))
         for _ in range(MAX_ATTEMPTS):
             history = read_history(self._house.log, game_id)
-            wanted = [Change(journal.KEY, row, 0) for row in self._rolled_back(game_id)]
+            wanted = [Change(journal.KEY, row.encode(), 0) for row in self._house.intents.rolled_back(game_id)]
             stale = found
             if history:
                 wanted += read_models_of(history.state, history.events, imported=self._shelf.is_imported(game_id))
@@ -107,11 +107,6 @@ class _Rebuild:
                 self._result.corrections += changed
                 return
         raise too_busy()
-
-    def _rolled_back(self, game_id: str) -> list[str]:
-        """These stakes are in no log, so the journal's rows for them have a set of their own."""
-        rows = self._store.call("ZRANGEBYLEX", self._shelf.key(game_id, "rollbacks"), f"[{game_id}", f"({game_id}~")
-        return [row.removeprefix(game_id) for row in rows]
 
     def _remake_wallet(self, player: str) -> None:
         """The journal's rows for deposits, withdrawals, grants and forfeits come from the ledger."""

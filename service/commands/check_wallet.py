@@ -21,11 +21,11 @@ def command(url: str, player: str, currency: str) -> None:
     """
     if not url.strip():
         raise SetupError("Give the wallet's URL.")
-    secret = f"{PREFIX}WALLET_SECRET"
-    settings = read_settings({f"{PREFIX}WALLET_URL": url, secret: os.environ.get(secret, "")})
+    names = f"{PREFIX}WALLET_SECRET", f"{PREFIX}CA_BUNDLE"
+    settings = read_settings({f"{PREFIX}WALLET_URL": url} | {name: os.environ.get(name, "") for name in names})
     # As with Ctrl-C, the balance is given back first.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    account = Account(WalletCalls(settings.wallet_url, settings.wallet_secret), player, currency)
+    account = Account(WalletCalls(settings.wallet_url, settings.wallet_secret, settings.ca_bundle), player, currency)
     if not Check(account, click.echo).run():
         raise SystemExit(1)
     click.echo("The wallet keeps every rule.")

@@ -32,6 +32,10 @@ class Obligation(Answer):
         "currency": "USD",
         "reason": "win",
         "wallet": PLATFORM_WALLET,
+        "transaction_id": f"{_GAME}:41:0",
+        "debit_id": None,
+        "resolved_by": None,
+        "held": False,
         "since": "2027-01-01T20:00:00.000Z",
         "attempts": 7,
         "last_error": "WalletUnavailable: The wallet answered 500.",
@@ -51,6 +55,10 @@ class Obligation(Answer):
     currency = said(fields.String, "The currency.")
     reason = said(fields.String, "As in a transaction.")
     wallet = one_of((LEDGER, PLATFORM_WALLET), "Where the table's money is kept.", required=True)
+    transaction_id = said(fields.String, "The id that the wallet is sent. Null for a pool.", allow_none=True)
+    debit_id = said(fields.String, "For a rollback, the debit that it undoes.", allow_none=True)
+    resolved_by = said(fields.String, "The admin key that resolved it, as in an event's `by`.", allow_none=True)
+    held = said(fields.Boolean, "Its game is held, so it is neither paid nor can be resolved.")
     since = said(fields.DateTime, "When it came to be owed.")
     attempts = said(fields.Integer, "How many have failed. If it stays 0, see whether a worker is running.")
     last_error = said(fields.String, "Why the last attempt failed.", allow_none=True)

@@ -4,6 +4,7 @@ from marshmallow import fields
 
 from service.contract.fields import MAX_COUNT, Answer, Body, Reference, amount, matching, one_of, opaque, said, whole
 from service.contract.games import MAX_SEATS
+from service.contract.holds import wallet_checked
 from service.contract.views import Game
 
 
@@ -56,6 +57,7 @@ class Cancel(Body):
     reason = matching(
         "^[a-z][a-z0-9_]{0,31}$", "a code of up to 32 small letters, digits and _", "A code, not free text."
     )
+    wallet_checked = wallet_checked()
 
 
 class Bots(Body):

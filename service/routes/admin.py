@@ -10,6 +10,7 @@ from service.calls import Call, page
 from service.contract import admin as contract
 from service.contract.players import Empty
 from service.finders import find_game
+from service.heavy_reads import PacedLog
 from service.operations import Routes
 from spadille.ids import is_game_id
 from spadille.rules import ADMIN, Refusal
@@ -68,7 +69,8 @@ def retry_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
 def resolve_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
     """Mark it as paid by other means, so that the service never pays it.
 
-    Resolve first, and pay once this has succeeded: `wrong_phase` says that the wallet was paid after all. An earlier
+    Resolve first, and pay once this has succeeded: `wrong_phase` says that the wallet was paid after all, or names
+    the admin who came first. An earlier
     call to the platform's own wallet may have taken effect without an answer, so look there for the transaction too.
     A pool, and a rollback in the built-in ledger, can only be retried.
     """
@@ -85,7 +87,7 @@ def verify_game(call: Call, game_id: str) -> dict[str, Any]:
     """
     call.require_valid()
     try:
-        state = verify_stored(call.house.log, game_id)
+        state = verify_stored(PacedLog(call.house.store), game_id)
     except Unsound as fault:
         return {"game_id": game_id, "sound": False, "version": fault.version, "reason": fault.reason}
     return {"game_id": game_id, "sound": True, "version": state.version, "reason": None}

@@ -8,14 +8,16 @@ from flask import Response
 from events import lobby
 from events.games import Game
 from events.records import longest_safe_draws
+from events.unreadable import Unreadable, reading
 from service.callers import PLAYER
 from service.calls import Call, page
 from service.contract import games as contract
 from service.contract import views
 from service.finders import find_game
-from service.lean_flask import JsonResponse
+from service.heavy_reads import state_as_of
 from service.opening import open_table
 from service.operations import ANY_CALLER, ANYONE, Routes
+from service.responses import JsonResponse
 from service.rights import rake_is_the_platforms
 from service.showing import view_for_caller
 from spadille import rules
@@ -52,8 +54,8 @@ def create_game(call: Call) -> Response:
     # A repeat has to look in the same partition, knowing only its key.
     partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
     state = open_table(call, new_game_id(partition), wanted, request)
-    response = JsonResponse(view_for_caller(call, state), 201)
-    response.headers["Location"] = f"/v1/games/{state.id}"
+    response = JsonResponse(view_for_caller(call, state, held=False), 201)
+    response.headers["Location"] = call.link(f"/v1/games/{state.id}")
     return response
 
 
@@ -70,8 +72,15 @@ def list_games(call: Call) -> dict[str, Any]:
     game_ids, before = call.house.lobby.page(
         _scope(call), statuses, query.get("variant"), query.get("cursor"), query["limit"]
     )
-    games = [game.state for game in map(call.house.games.find, game_ids) if game]
-    return page([view_for_caller(call, state) for state in games if state.status in statuses], before)
+    held, views, unreadable = call.house.holds.among(game_ids), [], []
+    for game_id in game_ids:
+        try:
+            with reading(game_id):
+                if (game := call.house.games.find(game_id)) and game.state.status in statuses:
+                    views.append(view_for_caller(call, game.state, game_id in held))
+        except Unreadable:
+            unreadable.append(game_id)
+    return page(views, before) | ({"unreadable": unreadable} if unreadable else {})
 
 
 @routes.add(
@@ -90,7 +99,7 @@ def get_game(call: Call, game: Game) -> Response:
     if version > state.version:
         raise Refusal("ahead_of_log", f"The game's last event is number {state.version}.")
     response: Response = JsonResponse(
-        view_for_caller(call, state if version == state.version else call.house.games.as_of(state.id, version))
+        view_for_caller(call, state if version == state.version else state_as_of(call.house.games, game, version))
     )
     tag = digest(response.get_data())
     if call.http.if_none_match.contains_weak(tag):

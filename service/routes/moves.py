@@ -6,19 +6,21 @@ from typing import Any
 
 from marshmallow import Schema
 
+from events import epoch
 from events.commands import Outcome
 from events.games import Game
+from events.repair import holding
 from service.callers import PLAYER
 from service.calls import Call
 from service.contract import moves as contract
 from service.contract.players import Empty
 from service.finders import find_game
-from service.opening import open_table
+from service.opening import open_table, require_room_for_bots
 from service.operations import ANY_CALLER, Handler, Routes
 from service.rights import STAKING_MOVES, require_may_stake
-from service.showing import view_for_caller
+from service.showing import move_result
 from spadille import rules
-from spadille.ids import rematch_id
+from spadille.ids import partition_of, rematch_id
 from spadille.rules import PLATFORM, Command, Refusal
 
 routes = Routes("Moves", {"game_id": find_game})
@@ -124,20 +126,33 @@ def resume(call: Call, game: Game) -> dict[str, Any]:
 def cancel(call: Call, game: Game) -> dict[str, Any]:
     """Cancel a table and refund its stakes.
 
-    For the creator or the platform in the lobby, and for an admin at any time before the end.
+    For the creator or the platform in the lobby, and for an admin at any time before the end. An admin's cancel also
+    ends a hold.
     """
-    return _play(call, game, "cancel")
+    if call.viewer.role != rules.ADMIN:
+        return _play(call, game, "cancel")
+    body, by = _checked_body(call, game, "cancel"), call.caller.key_id
+    assert by
+    checked = body.get("wallet_checked", False)
+    outcome = holding.cancel(
+        call.house, game.state.id, by, body.get("reason"), wallet_checked=checked, request=call.request
+    )
+    return move_result(call, outcome)
 
 
 @move("bots", contract.Bots, "table_full", "limit_reached", who=(PLAYER, PLATFORM))
 def add_bots(call: Call, game: Game) -> dict[str, Any]:
     """Seat bots.
 
-    For the creator, at `CHIP` tables only. The house puts up their stakes.
+    For the creator, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10 live tables.
     """
     body = _checked_body(call, game, "bots")
+    try:
+        require_room_for_bots(call, game.state)
+    except Refusal as refusal:
+        return move_result(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
     seeds = [secrets.token_urlsafe(12) for _ in range(body["count"])]
-    return _answer(call, _submit(call, game, "bots", body | {"client_seeds": seeds}))
+    return move_result(call, _submit(call, game, "bots", body | {"client_seeds": seeds}))
 
 
 @move("rematch", Empty, "not_seated", "stake_limit", "limit_reached", who=(PLAYER, PLATFORM))
@@ -149,13 +164,14 @@ def rematch(call: Call, game: Game) -> dict[str, Any]:
     """
     _checked_body(call, game, "rematch")
     house, game = call.house, call.house.games.load(game.state.id)
-    link = {"game_id": rematch_id(game.state.id)}
+    house.holds.require_free(game.state.id)
+    link = {"game_id": rematch_id(game.state.id, epoch.current(house.store, partition_of(game.state.id)))}
     # The table comes before the link to it. Its id is fixed, so a retry after a crash finds it there.
     if rules.decide(game.state, Command("rematch", call.caller.actor, link, game.state.updated_at)):
         open_table(call, link["game_id"], rules.rematch_settings(game.state), None)
-    events, state = _submit(call, game, "rematch", link)
+    events, state, _ = _submit(call, game, "rematch", link)
     events = events or [event for event in house.log.events(state.id) if event.type == "rematch_opened"]
-    return _answer(call, Outcome(events, state))
+    return move_result(call, Outcome(events, state))
 
 
 def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
@@ -164,8 +180,8 @@ def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
         if name in STAKING_MOVES:
             require_may_stake(call, game.state.table, body.get("amount", 0))
     except Refusal as refusal:
-        return _answer(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
-    return _answer(call, _submit(call, game, name, body))
+        return move_result(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
+    return move_result(call, _submit(call, game, name, body))
 
 
 def _checked_body(call: Call, game: Game, name: str) -> dict[str, Any]:
@@ -180,10 +196,4 @@ def _checked_body(call: Call, game: Game, name: str) -> dict[str, Any]:
 
 
 def _submit(call: Call, game: Game, name: str, body: dict[str, Any]) -> Outcome:
-    by = call.caller.key_id if call.viewer.role == rules.ADMIN else None
-    return call.house.commands.submit(game.state.id, Command(name, call.caller.actor, body, 0, by=by), call.request)
-
-
-def _answer(call: Call, outcome: Outcome) -> dict[str, Any]:
-    events = [rules.show(event, outcome.state, call.viewer) for event in outcome.events]
-    return {"events": events, "game": view_for_caller(call, outcome.state)}
+    return call.house.commands.submit(game.state.id, Command(name, call.caller.actor, body, 0), call.request)

@@ -10,9 +10,9 @@ from service.callers import PLAYER, TOKEN_MS
 from service.calls import Call, page
 from service.contract import players as contract
 from service.finders import find_player
-from service.lean_flask import JsonResponse
 from service.operations import ANY_CALLER, ANYONE, STAFF, Routes
-from service.rate_limits import admit_guest, client_network
+from service.rate_limits import admit_guest
+from service.responses import JsonResponse
 from spadille.accounts.players import Player
 from spadille.rules import PLATFORM, Refusal, rfc3339
 
@@ -53,7 +53,7 @@ def create_guest(call: Call) -> dict[str, Any]:
     _require_guests(call)
     name, settings = call.body["name"], call.house.settings
     if settings.rate_limit:
-        admit_guest(call.house.store, client_network(call.http.environ, settings.proxies))
+        admit_guest(call.house.store, call.network)
     return _session(call, guests.welcome(call.house, name))
 
 

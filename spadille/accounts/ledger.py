@@ -29,8 +29,8 @@ local after = tonumber(redis.call('HGET', balances, currency) or 0) + tonumber(c
 if after < 0 then return {'insufficient_funds'} end
 if kind == 'deposit' then
   if after > tonumber(ceiling) then return {'limit_reached'} end
-  if redis.call('HGET', profile, 'erased') then return {'player_erased'} end
 end
+if (kind == 'deposit' or kind == 'grant') and redis.call('HGET', profile, 'erased') then return {'player_erased'} end
 
 redis.call('HINCRBY', balances, currency, change)
 redis.call('HSET', seen, id, redis.call('RPUSH', entries, entry) - 1)

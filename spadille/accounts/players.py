@@ -1,5 +1,6 @@
 """Who the players are. Names and external ids live here and never in a log, so that they can be erased."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from spadille.rules import Refusal
 from spadille.storage.store import Script, Store
 
 CLOSING_MS = 30_000
+# How long a stake waits to learn whether an erasure of its player goes through.
+ERASURE_WAIT_SECONDS = 1.0
 
 
 class Player(NamedTuple):
@@ -26,7 +29,7 @@ class Player(NamedTuple):
 _UPDATE = Script("""
     if redis.call('HGET', KEYS[1], 'erased') then return 0 end
     redis.call('HSET', KEYS[1], unpack(ARGV, 3))
-    redis.call('PUBLISH', ARGV[1], ARGV[2])
+    redis.pcall('PUBLISH', ARGV[1], ARGV[2])
     return 1
 """)
 _ERASE = Script("""
@@ -37,7 +40,7 @@ _ERASE = Script("""
     end
     redis.call('HSET', profile, 'erased', '1')
     redis.call('HDEL', profile, 'name')
-    redis.call('PUBLISH', ARGV[2], ARGV[3])
+    redis.pcall('PUBLISH', ARGV[2], ARGV[3])
     return 1
 """)
 _RESERVE_ID = Script("redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) return redis.call('HGET', KEYS[1], ARGV[1])")
@@ -89,14 +92,24 @@ class Players:
         return None if player is None or player.erased else player
 
     def require_may_stake(self, player_id: str) -> None:
-        (suspended, erased, name), closing = self._store.batch(
-            [
-                ("HMGET", self._keys.of_player(player_id, "profile"), "suspended", "erased", "name"),
-                ("EXISTS", self._keys.of_player(player_id, "closing")),
-            ]
-        )
-        if suspended == "1" or erased or closing or name is None:
-            raise suspension()
+        give_up = time.monotonic() + ERASURE_WAIT_SECONDS
+        while True:
+            # In this order, as an erasure changes the profile before it ends.
+            closing, (suspended, erased, name) = self._store.batch(
+                [
+                    ("EXISTS", self._keys.of_player(player_id, "closing")),
+                    ("HMGET", self._keys.of_player(player_id, "profile"), "suspended", "erased", "name"),
+                ]
+            )
+            if erased or name is None:
+                raise Refusal("unauthenticated", "This token's player no longer exists.")
+            if suspended == "1":
+                raise suspension()
+            if not closing:
+                return
+            if time.monotonic() > give_up:
+                raise Refusal("unavailable", "The platform is trying to erase this player. Send the request again.")
+            time.sleep(0.02)
 
     @contextmanager
     def closing(self, player_id: str) -> Iterator[str]:

@@ -25,6 +25,10 @@ class WalletUnavailable(Exception):
     """The wallet may or may not have acted."""
 
 
+class WalletDown(WalletUnavailable):
+    """The wallet is known to be down, so the call was not sent."""
+
+
 class Wallet(Protocol):
     """Each call is idempotent by transaction id. Any error but a Refusal leaves the outcome unknown."""
 

@@ -28,10 +28,10 @@ def wallet_message(kind: str, transfer: Transfer, external_id: str) -> dict[str,
 
 
 class WalletCalls:
-    def __init__(self, url: str, secrets: Sequence[str]) -> None:
+    def __init__(self, url: str, secrets: Sequence[str], ca_bundle: str = "") -> None:
         self._url = url
         self.secrets = secrets
-        self._session = outbound.open_session()
+        self._session = outbound.open_session(ca_bundle=ca_bundle)
 
     def send(self, message: dict[str, Any]) -> int:
         """The wallet's HTTP status. Raises NoAnswer."""

@@ -26,7 +26,7 @@ class Scene(NamedTuple):
     statuses: tuple = (200,)
 
     def steps_in(self, currency):
-        # Only a credit to the platform's wallet is marked as under way first.
+        # Only a credit or a rollback to the platform's wallet is marked as under way first.
         return [step for step in self.steps if step != "mark" or currency == OUTSIDE_CURRENCY]
 
 
@@ -147,7 +147,7 @@ def abandoning_a_stake(stage):
 
 _LEDGER = (LEDGER_CURRENCY,)
 _STAKE = ("intent", "debit", "append")
-_GIVE_BACK = ("claim", "rollback", "close")
+_GIVE_BACK = ("claim", "mark", "rollback", "close")
 _PAY = ("mark", "credit", "append", "finish")
 
 SCENES = {

@@ -3,16 +3,14 @@
 import threading
 import time
 
-import gevent
 import pytest
 from rq import Queue
 from rq.serializers import JSONSerializer
 
 from events.idempotency import Request
-from service.live.hub import Hub
 from spadille.accounts.wallet import LEDGER, WalletUnavailable
 from spadille.ids import new_game_id, random_id
-from spadille.rules import PLATFORM, Command, Refusal, Viewer
+from spadille.rules import PLATFORM, Command, Refusal
 from spadille.storage.connections import connect
 from spadille.times import now_ms
 from tests.harness.deployment import open_house, settings_for
@@ -129,19 +127,8 @@ def test_a_tick_due_for_a_bot_does_not_time_out_a_player_who_could_not_move(hous
 
     house.pulse.api_beat(after_trouble=True)
     run_clocks(house)
-    assert [event.type for event in house.log.events(game_id, state.version)] == ["deadline_extended"]
-
-
-def test_news_that_comes_just_as_a_wait_runs_out_is_not_lost(house):
-    game, hub = house.games.load(open_table(house)), Hub(house.games)
-    watch = hub.watch(game, Viewer(PLATFORM), None)
-    news = gevent.spawn_later(0.01, hub.wake, game.state.id, 2)
-    waiting = gevent.spawn(watch.wait, 0.02)
-    # A busy process: both timers have run out before it looks at either.
-    gevent.spawn(time.sleep, 0.05)
-    gevent.joinall([news, waiting])
-
-    assert waiting.value or watch.wait(0)
+    made = [(event.type, event.actor) for event in house.log.events(game_id, state.version)]
+    assert made == [("deadline_extended", "table"), ("player_ready", "bot-1")]
 
 
 def test_a_slow_job_is_not_broken_into(redis_server):

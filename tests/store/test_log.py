@@ -7,7 +7,7 @@ from events import codec
 from events.games import Games
 from events.idempotency import Request
 from events.log import Conflict
-from spadille.ids import new_game_id, new_player_id
+from spadille.ids import new_game_id, new_player_id, random_id
 from spadille.rules import VARIANT_NAMES, Command, Event, Refusal, Viewer, decide, view
 from spadille.times import DAY_MS
 
@@ -17,7 +17,9 @@ def open_table(house, **settings):
 
 
 def sit(house, game_id, request=None):
-    return house.commands.submit(game_id, Command("ante", new_player_id(guest=False), {}, 0), request)
+    return house.commands.submit(
+        game_id, Command("ante", house.players.register(random_id(), "Ann")[0].id, {}, 0), request
+    )
 
 
 def funded_player(house):

@@ -1,0 +1,123 @@
+"""Games that wait for an admin, because their logs may be behind what really happened.
+
+The scripts that append, open or claim a stake, and lease a payout each look at the hold themselves.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from spadille.ids import partition_of
+from spadille.rules import Refusal
+from spadille.storage.store import Script, Store
+from spadille.times import now_ms
+
+KEY = "held"
+# A hash from game id to the admin who voided it, and the version that the game had then.
+VOIDED = "voided"
+
+_LIFT = Script(
+    "if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then return redis.call('HDEL', KEYS[1], ARGV[1]) end",
+    "allow-oom",
+)
+_BEGIN_VOID = Script("""
+    local held, voided = unpack(KEYS)
+    local game_id, hold, voiding, void = unpack(ARGV)
+    if redis.call('HGET', held, game_id) ~= hold then return end
+    redis.call('HSET', held, game_id, voiding)
+    redis.call('HSET', voided, game_id, void)
+    return 1
+""")
+_HOLD = Script("return redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])", "allow-oom")
+
+
+class Held(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "unavailable", "This game is held until an admin has checked its money. It makes no move until then."
+        )
+
+
+class Hold(NamedTuple):
+    game_id: str
+    at: int
+    reason: str
+    # Once a void has begun, nothing else may end the hold.
+    voided_by: str | None = None
+
+    @classmethod
+    def decode(cls, game_id: str, stored: str) -> "Hold":
+        return cls(game_id, *orjson.loads(stored))
+
+    def encode(self) -> str:
+        return orjson.dumps(self[1:]).decode()
+
+
+class Override(NamedTuple):
+    """Lets an admin's append through exactly this hold, and may end the hold in the same write."""
+
+    hold: Hold
+    lift: bool
+
+
+class Void(NamedTuple):
+    by: str
+    version: int
+
+
+def overtaken() -> Refusal:
+    return Refusal("wrong_phase", "Another admin has just dealt with this game's hold. Look at the game again.")
+
+
+class Holds:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def hold(self, game_id: str, reason: str) -> bool:
+        """False if it was held already."""
+        return bool(self._store.run(_HOLD, [self.key(game_id)], [game_id, Hold(game_id, now_ms(), reason).encode()]))
+
+    def find(self, game_id: str) -> Hold | None:
+        stored = self._store.call("HGET", self.key(game_id), game_id)
+        return Hold.decode(game_id, stored) if stored else None
+
+    def is_held(self, game_id: str) -> bool:
+        return self.find(game_id) is not None
+
+    def among(self, game_ids: Sequence[str]) -> set[str]:
+        found = self._store.batch(("HEXISTS", self.key(each), each) for each in game_ids)
+        return {each for each, held in zip(game_ids, found, strict=True) if held}
+
+    def require_free(self, game_id: str) -> None:
+        if self.is_held(game_id):
+            raise Held
+
+    def ids(self, after: str = "") -> Iterator[str]:
+        """In order, with one partition's in memory at a time."""
+        keys = self._store.keys
+        for partition in keys.partitions[partition_of(after) if after else 0 :]:
+            held = self._store.call("HKEYS", keys.in_partition(partition, KEY))
+            yield from sorted(each for each in held if each > after)
+
+    def count(self) -> int:
+        keys = self._store.keys
+        return sum(self._store.batch(("HLEN", keys.in_partition(each, KEY)) for each in keys.partitions))
+
+    def lift(self, hold: Hold) -> None:
+        if not self._store.run(_LIFT, [self.key(hold.game_id)], [hold.game_id, hold.encode()]):
+            raise overtaken()
+
+    def begin_void(self, hold: Hold, void: Void) -> Hold:
+        game_id, voiding = hold.game_id, hold._replace(voided_by=void.by)
+        args = [game_id, hold.encode(), voiding.encode(), orjson.dumps(tuple(void)).decode()]
+        if not self._store.run(_BEGIN_VOID, [self.key(game_id), self.key(game_id, VOIDED)], args):
+            raise overtaken()
+        return voiding
+
+    def void_of(self, game_id: str) -> Void | None:
+        stored = self._store.call("HGET", self.key(game_id, VOIDED), game_id)
+        return Void(*orjson.loads(stored)) if stored else None
+
+    def key(self, game_id: str, name: str = KEY) -> str:
+        return self._store.keys.in_partition(partition_of(game_id), name)

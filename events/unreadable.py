@@ -1,0 +1,33 @@
+"""A log that this process cannot fold costs its own game, and no other."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from redis.exceptions import ResponseError
+
+from spadille.rules import Refusal, UnknownRules
+
+# What decoding or folding raises on stored data of the wrong shape.
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+
+class Unreadable(Refusal, ValueError):
+    def __init__(self, game_id: str, why: str) -> None:
+        super().__init__("unavailable", f"The log of game {game_id} is unreadable here: {why}")
+
+
+@contextmanager
+def reading(game_id: str) -> Iterator[None]:
+    damaged = "it is damaged. An admin can see where with `spadille verify`."
+    try:
+        yield
+    except Unreadable:
+        raise
+    except UnknownRules as error:
+        raise Unreadable(game_id, str(error)) from None
+    except MALFORMED as error:
+        raise Unreadable(game_id, damaged) from error
+    except ResponseError as error:
+        if "WRONGTYPE" in str(error):
+            raise Unreadable(game_id, damaged) from error
+        raise
