@@ -59,15 +59,18 @@ def add_components(spec: APISpec) -> None:
     names = {kind: kind.title().replace("_", "") + "Event" for kind in EVENT_DATA}
     for kind, data in EVENT_DATA.items():
         spec.components.schema(names[kind], schema=_event(kind, data))
+    spec.components.schema("UnknownEvent", schema=_unknown_event())
     union = {
         "description": "Something that happened at a table. More types may be added: skip those that you do not know.",
-        "oneOf": [reference(name) for name in names.values()],
+        "oneOf": [reference(name) for name in (*names.values(), "UnknownEvent")],
         "discriminator": {"propertyName": "type", "mapping": {kind: reference(names[kind])["$ref"] for kind in names}},
     }
     spec.components.schema("Event", union)
 
 
 def finish_components(schemas: dict[str, Any]) -> None:
+    # So that each event fits exactly one member of the union.
+    schemas["UnknownEvent"]["properties"]["type"]["not"] = {"enum": list(EVENT_DATA)}
     for name, example in played_examples().items():
         schemas[name]["examples"] = [example]
 
@@ -80,17 +83,28 @@ def _put_defaults_in_words(schema: dict[str, Any]) -> None:
 
 
 def _event(kind: str, data: type[Schema]) -> type[Schema]:
+    kind_field = one_of((kind,), "Says which shape `data` has.", required=True)
+    return _envelope(kind, kind_field, fields.Nested(data, required=True))
+
+
+def _unknown_event() -> type[Schema]:
+    schema = _envelope("unknown", said(fields.String, "None of the others."), said(fields.Dict, "Its own fields."))
+    schema.__doc__ = "An event of a type that was added after this description was made. Skip it."
+    return schema
+
+
+def _envelope(name: str, kind: fields.Field[Any], data: fields.Field[Any]) -> type[Schema]:
     return Schema.from_dict(
         {
             "game_id": said(fields.String, "The game."),
             "version": said(fields.Integer, "From 1, without gaps, the same for every viewer."),
-            "type": one_of((kind,), "Says which shape `data` has.", required=True),
+            "type": kind,
             "at": said(fields.DateTime, "When it happened."),
             "actor": said(fields.String, "A player's id, `platform`, `admin` or `table`."),
             "automatic": said(fields.Boolean, "Whether the table made this move for a player."),
-            "data": fields.Nested(data, required=True),
+            "data": data,
         },
-        name=kind,
+        name=name,
     )
 
 

@@ -8,6 +8,7 @@ import yaml
 from apispec import APISpec
 
 from service.contract.components import Schemas, add_components, finish_components
+from service.contract.open_sets import open_growing_sets
 from service.contract.paths import describe, shared_errors
 from service.routes import all_routes
 
@@ -47,6 +48,7 @@ def openapi(server: str = "/") -> dict[str, Any]:
     document: dict[str, Any] = orjson.loads(
         orjson.dumps({"openapi": made.pop("openapi"), "info": made.pop("info"), **made})
     )
+    open_growing_sets(document)
     return document
 
 

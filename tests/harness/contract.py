@@ -8,15 +8,20 @@ import jsonschema_rs
 from service.contract.spec import openapi
 
 spec = cache(openapi)
+UNKNOWN_EVENT = {"$ref": "#/components/schemas/UnknownEvent"}
 
 
 def _closed(node):
-    """The spec lets answers grow. The tests do not, so that a field cannot go undocumented."""
+    """The spec lets answers grow. The tests do not, so that a field or a value cannot go undocumented."""
     if isinstance(node, list):
         return [_closed(item) for item in node]
     if not isinstance(node, dict):
         return node
     closed = {name: value if name in ("example", "examples") else _closed(value) for name, value in node.items()}
+    if node.get("anyOf", [None])[-1] == {"type": "string"} and "enum" in node["anyOf"][0]:
+        closed["anyOf"].pop()
+    if UNKNOWN_EVENT in node.get("oneOf", ()):
+        closed["oneOf"].remove(UNKNOWN_EVENT)
     if node.get("type") == "object" and "properties" in node:
         closed.setdefault("additionalProperties", False)
     return closed
