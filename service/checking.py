@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from marshmallow import Schema, ValidationError
 from werkzeug.datastructures import MultiDict
 
+from service.contract.fields import Reference
 from service.contract.moves import Move
+from service.contract.views import Options
 from service.problems import Invalid
 from service.strict_json import read_json
 from spadille.ids import digest
@@ -17,6 +19,9 @@ from spadille.ids import digest
 SHORT_MOVE_BYTES = 32
 MAX_REMEMBERED = 4096
 
+# The ticket is a credential, and jQuery and its like add `_` to get past caches.
+_NOT_A_FIELD = ("ticket", "_")
+_OPTIONS = Options()
 _CANONICAL = json.JSONEncoder(sort_keys=True).encode
 
 
@@ -34,7 +39,7 @@ def check_body(schema: Schema, raw: bytes) -> CheckedBody:
 
 
 def check_query(schema: Schema | None, query: "MultiDict[str, str]") -> dict[str, Any]:
-    given = {name: values for name, values in query.lists() if name != "ticket" and values != [""]}
+    given = {name: values for name, values in query.lists() if name not in _NOT_A_FIELD and values != [""]}
     if repeated := [name for name, values in given.items() if len(values) > 1]:
         raise Invalid([(_pointer("", name), "Give this parameter once.") for name in repeated])
     return _load(schema or Schema(), {name: values[0] for name, values in given.items()})
@@ -44,11 +49,23 @@ def _check_body(schema: Schema, raw: bytes) -> CheckedBody:
     sent = read_json(raw)
     if not isinstance(sent, dict):
         raise Invalid([("", "Send a JSON object.")])
-    fields = _load(schema, sent)
+    fields = _load(schema, _without_nulls(schema, sent))
     return CheckedBody(fields, digest(_CANONICAL(fields), length=10))
 
 
 _check_short_move = lru_cache(MAX_REMEMBERED)(_check_body)
+
+
+def _without_nulls(schema: Schema, sent: dict[str, Any]) -> dict[str, Any]:
+    """Generated clients send null for each optional field that is unset. Other nulls are left to be judged."""
+    kept = {}
+    for name, value in sent.items():
+        field = schema.fields.get(name)
+        if isinstance(field, Reference) and field.component == "Options" and isinstance(value, dict):
+            kept[name] = _without_nulls(_OPTIONS, value)
+        elif value is not None or field is None or field.required or field.allow_none:
+            kept[name] = value
+    return kept
 
 
 def _load(schema: Schema, given: dict[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from events.games import Game, Games
 from service.calls import Call, page
 from service.contract import games as contract
 from service.contract.players import Empty
+from service.contract.streams import ResumableStreamQuery
 from service.finders import find_game
 from service.heavy_reads import PAGE_EVENTS, event_pages
 from service.live.stream import Stream
@@ -50,7 +51,7 @@ def list_events(call: Call, game: Game) -> dict[str, Any]:
 @routes.add(
     "GET /v1/games/{game_id}/stream",
     who=ANY_CALLER,
-    query=contract.StreamQuery,
+    query=ResumableStreamQuery,
     answers={200: "text/event-stream"},
     errors=_WAITING,
     takes_ticket=True,
@@ -65,7 +66,7 @@ def stream_events(call: Call, game: Game) -> Response:
     quiet seconds. The stream stays open after the end, for payouts and a rematch. If it closes, connect again with
     the last version that you saw: nothing is missed or repeated. A player may hold 32 streams and waits at once.
     """
-    after = call.query["after"]
+    after = call.query.get("last_event_id", call.query["after"])
     if last_seen := call.http.headers.get("Last-Event-ID"):
         if not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) <= 18):
             raise Refusal("invalid_request", "Send the version of the last event that you have.", "/Last-Event-ID")

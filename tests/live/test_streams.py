@@ -41,6 +41,14 @@ def test_a_stream_starts_at_once_and_stays_open_for_the_payout_and_the_rematch(s
     assert [event["type"] for event in events[-3:]] == ["game_finished", "payout_completed", "rematch_opened"]
 
 
+def test_a_stream_resumes_from_a_polyfills_parameter_or_a_doubled_header(service):
+    path = f"{service.started().path}/stream?after=0"
+
+    for query, headers in (("&lastEventId=2", {}), ("&lastEventId=1", {"Last-Event-ID": "2, 2"})):
+        with service.platform.stream(path + query, headers) as stream:
+            assert stream.until(1)[0]["version"] == 3
+
+
 def test_a_cursor_past_the_log_is_refused(service):
     table = service.table()
 
