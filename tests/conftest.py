@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.deployment import Deployment, open_house, settings_for  # noqa: E402
+from tests.harness.in_process import InProcess  # noqa: E402
 from tests.harness.processes import RedisServer  # noqa: E402
 
 
@@ -25,6 +26,14 @@ def own_redis(tmp_path):
 def service(tmp_path_factory, redis_server):
     """Shared: a test that needs other settings, an empty store or a crash takes `deploy`."""
     deployment = Deployment(tmp_path_factory.mktemp("service"), redis_server.url, PLAYER_STAKES="USD:500")
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture(scope="session")
+def api(tmp_path_factory, redis_server):
+    """Like `service`, on Flask's test client: for every test that needs no socket, stream or log."""
+    deployment = InProcess(tmp_path_factory.mktemp("api"), redis_server.url, PLAYER_STAKES="USD:500")
     yield deployment
     deployment.close()
 

@@ -6,16 +6,17 @@ import pytest
 from service.strict_json import read_json
 from spadille.rules import Refusal
 from tests.harness.client import Client, refusal
+from tests.harness.contract import spec
 
 ORIGIN = {"Origin": "https://play.example"}
 
 
 @pytest.fixture(scope="module")
-def table(service):
-    return service.started()
+def table(api):
+    return api.started()
 
 
-@pytest.mark.parametrize("count", ["undefined", "2", 0, -1, 1.5, True, None, [], 10**30])
+@pytest.mark.parametrize("count", ["undefined", "2", 0, -1, 1.5, True, [], 10**30])
 def test_odd_input_is_refused_by_name_with_cors_headers(table, count):
     response = table.to_move().send("POST", f"{table.path}/draw", {"count": count}, headers=ORIGIN)
 
@@ -38,17 +39,17 @@ def test_odd_input_is_refused_by_name_with_cors_headers(table, count):
     ],
     ids=["cut off", "NaN", "repeated key", "lone surrogate", "17 deep", "very deep", "not Unicode"],
 )
-def test_json_that_parsers_disagree_on_is_malformed(service, raw):
-    assert refusal(service.platform.send("POST", "/v1/games", data=raw)) == (400, "malformed_json")
+def test_json_that_parsers_disagree_on_is_malformed(api, raw):
+    assert refusal(api.platform.send("POST", "/v1/games", data=raw)) == (400, "malformed_json")
 
 
 @pytest.mark.parametrize(
     "raw", [b'{"ante": 2.0}', b'{"ante": 0.2e1}', '{"ante": 2}\r\n'.encode("utf-8-sig"), '{"ante": 2}'.encode("utf-16")]
 )
-def test_a_body_is_json_whatever_its_content_type_or_byte_order_mark(service, raw):
+def test_a_body_is_json_whatever_its_content_type_or_byte_order_mark(api, raw):
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
 
-    assert service.platform.send("POST", "/v1/games", data=raw, headers=headers).json()["ante"] == 2
+    assert api.platform.send("POST", "/v1/games", data=raw, headers=headers).json()["ante"] == 2
 
 
 @pytest.mark.parametrize(
@@ -67,12 +68,59 @@ def test_a_body_is_json_whatever_its_content_type_or_byte_order_mark(service, ra
         (b"[]", ""),
     ],
 )
-def test_a_wrong_field_is_pointed_at(service, raw, pointer):
-    assert service.platform.send("POST", "/v1/games", data=raw).json()["errors"][0]["pointer"] == pointer
+def test_a_wrong_field_is_pointed_at(api, raw, pointer):
+    assert api.platform.send("POST", "/v1/games", data=raw).json()["errors"][0]["pointer"] == pointer
 
 
-def test_an_empty_body_is_an_empty_object(service):
-    assert service.platform.send("POST", "/v1/games").json()["variant"] == "suicide"
+def test_null_for_an_optional_field_is_as_if_it_were_left_out(api):
+    described = spec()["components"]["schemas"]
+    nulls = dict.fromkeys(described["NewGame"]["properties"])
+    options = dict.fromkeys(described["Options"]["properties"])
+    plain = api.platform.post("/v1/games", {}, "nulls")
+
+    assert api.platform.post("/v1/games", {"ante": None, "options": None}, "nulls")["id"] == plain["id"]
+    made = api.platform.post("/v1/games", nulls | {"options": options})
+    assert [name for name in nulls if made.get(name) != plain.get(name)] == []
+    table = api.started()
+    assert len(table.move(table.to_move(), "draw", count=None, turn=None)["events"][0]["data"]["cards"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "pointer"),
+    [
+        ("/v1/games", {"antee": None}, "/antee"),
+        ("/v1/games", {"options": {"jokerz": None}}, "/options/jokerz"),
+        ("/v1/players", {"external_id": None, "name": "Ann"}, "/external_id"),
+    ],
+)
+def test_null_does_not_excuse_a_misspelt_or_required_field(api, path, body, pointer):
+    assert [error["pointer"] for error in api.platform.send("POST", path, body).json()["errors"]] == [pointer]
+
+
+def test_a_cache_busting_parameter_is_ignored(api):
+    assert api.platform.send("GET", "/v1/games?_=1735689600000").ok
+
+
+def test_a_preflight_allows_the_headers_that_tracing_adds(api):
+    wanted = "authorization, baggage, sentry-trace, traceparent, tracestate"
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": wanted}
+
+    allowed = api.anyone.send("OPTIONS", "/v1/games", headers=ORIGIN | asking).headers
+
+    assert (allowed["Access-Control-Allow-Origin"], allowed["Access-Control-Allow-Headers"]) == ("*", wanted)
+    assert "Access-Control-Allow-Credentials" not in allowed
+
+
+def test_a_key_may_hold_commas_and_one_that_looks_doubled_is_taken_in_quotes(api):
+    def send(key):
+        return api.platform.send("POST", "/v1/games", {}, key)
+
+    assert len({send(key).json()["id"] for key in ("7", "7,8", "7,8,7", '"7,7"')}) == 4
+    assert {refusal(send(key)) for key in ("7,7", "7,8, 7,8", '"7", "7"')} == {(400, "malformed_request")}
+
+
+def test_an_empty_body_is_an_empty_object(api):
+    assert api.platform.send("POST", "/v1/games").json()["variant"] == "suicide"
 
 
 @pytest.mark.parametrize("chunked", [False, True])
@@ -88,48 +136,48 @@ def test_a_body_may_be_64_kib_and_no_more(service, chunked):
 
 
 @pytest.mark.parametrize("name", ["", "x" * 65, "two\nlines", "\x1b[31mred"])
-def test_a_name_is_one_short_line(service, name):
-    assert service.anyone.send("POST", "/v1/guests", {"name": name}).json()["errors"][0]["pointer"] == "/name"
+def test_a_name_is_one_short_line(api, name):
+    assert api.anyone.send("POST", "/v1/guests", {"name": name}).json()["errors"][0]["pointer"] == "/name"
 
 
 @pytest.mark.parametrize(
     "query", ["limit=0", "limit=101", "limit=1.5", "limit=1&limit=2", "status=over", "staus=open", "cursor=x"]
 )
-def test_a_wrong_query_parameter_is_named(service, query):
-    errors = service.platform.send("GET", f"/v1/games?{query}").json()["errors"]
+def test_a_wrong_query_parameter_is_named(api, query):
+    errors = api.platform.send("GET", f"/v1/games?{query}").json()["errors"]
 
     assert errors[0]["pointer"] == "/" + query.partition("=")[0]
 
 
-def test_checks_run_in_the_promised_order(service, table):
+def test_checks_run_in_the_promised_order(api, table):
     waiting = next(player for player in table.players if player is not table.to_move())
-    stranger, poor, wrong = service.player(), service.player(funds=0), {"count": 0}
+    stranger, poor, wrong = api.player(), api.player(funds=0), {"count": 0}
 
-    assert service.anyone.send("POST", "/v1/games/none/draw", wrong).status_code == 401
-    assert service.platform.send("POST", "/v1/games/none/draw", wrong).status_code == 404
-    assert refusal(table.attempt(service.platform, "draw", **wrong)) == (403, "forbidden")
+    assert api.anyone.send("POST", "/v1/games/none/draw", wrong).status_code == 401
+    assert api.platform.send("POST", "/v1/games/none/draw", wrong).status_code == 404
+    assert refusal(table.attempt(api.platform, "draw", **wrong)) == (403, "forbidden")
     assert refusal(table.attempt(stranger, "draw", **wrong)) == (403, "not_seated")
     assert table.attempt(waiting, "draw", **wrong).status_code == 422
     assert refusal(table.attempt(waiting, "draw")) == (409, "not_your_turn")
     assert table.attempt(poor, "ante").status_code == 409
-    assert refusal(service.table().attempt(poor, "ante")) == (402, "insufficient_funds")
+    assert refusal(api.table().attempt(poor, "ante")) == (402, "insufficient_funds")
 
 
-def test_unknown_routes_and_methods_are_problems_too(service):
-    assert refusal(service.anyone.send("GET", "/v1/nothing")) == (404, "not_found")
-    response = service.anyone.send("PUT", "/v1/games")
+def test_unknown_routes_and_methods_are_problems_too(api):
+    assert refusal(api.anyone.send("GET", "/v1/nothing")) == (404, "not_found")
+    response = api.anyone.send("PUT", "/v1/games")
     assert refusal(response) == (405, "method_not_allowed")
     assert "POST" in response.headers["Allow"]
 
 
-def test_a_key_may_be_quoted_and_its_body_is_compared_as_parsed(service):
-    player = service.player()
+def test_a_key_may_be_quoted_and_its_body_is_compared_as_parsed(api):
+    player = api.player()
     first = player.send("POST", "/v1/games", data='{"ante": 2, "private": true}', key="table-1")
     again = player.send("POST", "/v1/games", data='{"private":true,"ante":2.0}', key='"table-1"')
 
     assert (again.status_code, again.json()) == (201, first.json())
     assert refusal(player.send("POST", "/v1/games", {"ante": 3}, "table-1")) == (422, "idempotency_key_reused")
-    assert service.player().post("/v1/games", {"ante": 3}, "table-1")["id"] != first.json()["id"]
+    assert api.player().post("/v1/games", {"ante": 3}, "table-1")["id"] != first.json()["id"]
     assert player.send("POST", "/v1/games", {}, "k" * 256).json()["errors"][0]["pointer"] == "/Idempotency-Key"
 
 

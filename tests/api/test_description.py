@@ -1,15 +1,15 @@
 import pytest
 
 from service.contract.spec import openapi_yaml
-from tests.harness.contract import check_component, spec
+from tests.harness.contract import UNKNOWN_EVENT, check_component, spec
 from tests.harness.processes import ROOT
 
 
-def test_the_committed_description_has_not_drifted(service):
+def test_the_committed_description_has_not_drifted(api):
     committed = (ROOT / "openapi.yaml").read_text(encoding="utf-8")
 
     assert committed.splitlines() == openapi_yaml().splitlines(), "Run scripts/openapi"
-    assert service.anyone.send("GET", "/openapi.yaml").text == committed
+    assert api.anyone.send("GET", "/openapi.yaml").text == committed
 
 
 def test_every_example_fits_its_schema():
@@ -22,9 +22,9 @@ def test_every_example_fits_its_schema():
         check_component(name, example)
 
 
-def test_spec_drift_would_be_noticed(service):
+def test_spec_drift_would_be_noticed(api):
     """The harness checks every answer in every test. This shows that the check can fail."""
-    game = service.table().view()
+    game = api.table().view()
 
     for drifted in (
         game | {"undocumented": 1},
@@ -41,13 +41,13 @@ def test_operations_have_ids_and_events_are_a_discriminated_union():
 
     assert len(set(ids)) == len(ids)
     assert union["discriminator"]["propertyName"] == "type"
-    assert list(union["discriminator"]["mapping"].values()) == [each["$ref"] for each in union["oneOf"]]
+    assert [*({"$ref": each} for each in union["discriminator"]["mapping"].values()), UNKNOWN_EVENT] == union["oneOf"]
 
 
-def test_the_variants_are_open_to_all_and_each_default_opens_a_table(service):
-    variants = service.anyone.get("/v1/variants")["items"]
+def test_the_variants_are_open_to_all_and_each_default_opens_a_table(api):
+    variants = api.anyone.get("/v1/variants")["items"]
 
     assert len(variants) == 7
     for variant in variants:
         defaults = {option["name"]: option["default"] for option in variant["options"]}
-        assert service.table(variant=variant["id"], options=defaults).view()["options"] == defaults
+        assert api.table(variant=variant["id"], options=defaults).view()["options"] == defaults

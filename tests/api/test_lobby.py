@@ -55,9 +55,9 @@ def test_slow_lobby(deploy, own_redis):
     assert large[1] < 2 * small[1]
 
 
-def test_a_private_table_needs_its_invite(service):
-    host, friend = service.player(), service.player()
-    table = service.table(host, private=True)
+def test_a_private_table_needs_its_invite(api):
+    host, friend = api.player(), api.player()
+    table = api.table(host, private=True)
     invite = table.view(host)["invite"]
 
     for path in ("", "/events", "/stream", "/odds", "/proof", "?invite=wrong"):
@@ -68,14 +68,14 @@ def test_a_private_table_needs_its_invite(service):
     assert invite not in str([table.view(friend), table.events(friend)])
 
 
-def test_reserved_seats_are_the_platforms_to_give(service):
-    ann, bo = service.player(), service.player()
-    table = service.table(reserved=[ann.id, bo.id])
+def test_reserved_seats_are_the_platforms_to_give(api):
+    ann, bo = api.player(), api.player()
+    table = api.table(reserved=[ann.id, bo.id])
 
-    assert refusal(table.attempt(service.player(), "ante")) == (403, "forbidden")
+    assert refusal(table.attempt(api.player(), "ante")) == (403, "forbidden")
     table.seat(ann)
     assert refusal(ann.send("POST", "/v1/games", {"reserved": [ann.id, bo.id]})) == (403, "forbidden")
-    unknown = service.platform.send("POST", "/v1/games", {"reserved": [ann.id, "user-7"]})
+    unknown = api.platform.send("POST", "/v1/games", {"reserved": [ann.id, "user-7"]})
     assert unknown.json()["errors"][0]["pointer"] == "/reserved/1"
 
 
@@ -91,12 +91,12 @@ def test_reserved_seats_are_the_platforms_to_give(service):
         ({"options": {"rake_bps": 0}}, "forbidden"),
     ],
 )
-def test_what_a_player_may_open(service, table, code):
-    assert refusal(service.player().send("POST", "/v1/games", table)) == (403 if code else 201, code)
+def test_what_a_player_may_open(api, table, code):
+    assert refusal(api.player().send("POST", "/v1/games", table)) == (403 if code else 201, code)
 
 
-def test_side_bets_keep_to_the_tables_limit_and_the_players_stakes(service):
-    table = service.table(service.player(), max_players=3, max_side_bet=600).seat(*(service.player() for _ in range(3)))
+def test_side_bets_keep_to_the_tables_limit_and_the_players_stakes(api):
+    table = api.table(api.player(), max_players=3, max_side_bet=600).seat(*(api.player() for _ in range(3)))
     out, on = table.knock_out(), table.to_move().id
 
     assert refusal(table.attempt(out, "side-bets", on=on, amount=501)) == (403, "stake_limit")
@@ -106,8 +106,8 @@ def test_side_bets_keep_to_the_tables_limit_and_the_players_stakes(service):
     assert out.balance() == FUNDS - 600
 
 
-def test_a_player_has_a_limit_of_open_tables(service):
-    host = service.guest()
+def test_a_player_has_a_limit_of_open_tables(api):
+    host = api.guest()
     ids = [host.post("/v1/games", key=f"table-{number}")["id"] for number in range(MAX_OPEN_TABLES)]
 
     assert refusal(host.send("POST", "/v1/games")) == (409, "limit_reached")
@@ -116,10 +116,10 @@ def test_a_player_has_a_limit_of_open_tables(service):
     assert host.post("/v1/games")["id"] not in ids
 
 
-def test_everyone_asking_for_a_rematch_gets_one_table(service):
-    host = service.player()
-    table = service.table(host, private=True, max_players=2, options={"re_ante": 5})
-    table.seat(host, service.player(), invite=table.view(host)["invite"])
+def test_everyone_asking_for_a_rematch_gets_one_table(api):
+    host = api.player()
+    table = api.table(host, private=True, max_players=2, options={"re_ante": 5})
+    table.seat(host, api.player(), invite=table.view(host)["invite"])
     assert refusal(table.attempt(host, "rematch")) == (409, "wrong_phase")
     table.play_out()
     balances = [player.balance() for player in table.players]
@@ -129,24 +129,24 @@ def test_everyone_asking_for_a_rematch_gets_one_table(service):
     [opened] = table.events(kind="rematch_opened")
     assert all(answer["events"] == [opened] for answer in answers)
     assert [player.balance() for player in table.players] == balances
-    again = Table(service.platform, opened["data"]["game_id"]).seat(*table.players).view()
+    again = Table(api.platform, opened["data"]["game_id"]).seat(*table.players).view()
     assert (again["status"], again["private"], again["options"]) == ("playing", True, table.view()["options"])
     assert again["commitment"] != table.view()["commitment"]
 
 
-def test_a_player_may_not_rematch_a_table_that_they_could_not_open(service):
-    table = service.started(ante=501)
+def test_a_player_may_not_rematch_a_table_that_they_could_not_open(api):
+    table = api.started(ante=501)
     table.play_out()
 
     assert refusal(table.attempt(table.players[0], "rematch")) == (403, "stake_limit")
     assert "rematch" not in [action["name"] for action in table.view(table.players[0])["actions"]]
-    assert table.move(service.platform, "rematch")["game"]["rematch"]
+    assert table.move(api.platform, "rematch")["game"]["rematch"]
 
 
-def test_bots_play_for_chips_only_and_are_marked(service):
-    host = service.player(currency="CHIP")
-    assert refusal(service.table(host).attempt(host, "bots"))[0] == 403
-    table = service.table(host, currency="CHIP", max_players=2, options={"dealer": 0}).seat(host)
+def test_bots_play_for_chips_only_and_are_marked(api):
+    host = api.player(currency="CHIP")
+    assert refusal(api.table(host).attempt(host, "bots"))[0] == 403
+    table = api.table(host, currency="CHIP", max_players=2, options={"dealer": 0}).seat(host)
 
     game = table.move(host, "bots", count=1)["game"]
 
@@ -155,8 +155,8 @@ def test_bots_play_for_chips_only_and_are_marked(service):
     assert move["data"]["player"] == game["players"][1]["id"]
 
 
-def test_a_view_has_an_etag_and_every_past_version(service):
-    table = service.started(3)
+def test_a_view_has_an_etag_and_every_past_version(api):
+    table = api.started(3)
     player = table.to_move()
     before = player.send("GET", table.path)
     unchanged = {"If-None-Match": before.headers["ETag"]}
@@ -170,8 +170,8 @@ def test_a_view_has_an_etag_and_every_past_version(service):
     assert refusal(player.send("GET", f"{table.path}?version={last + 1}")) == (409, "ahead_of_log")
 
 
-def test_the_odds_are_exact(service):
-    table = service.started(3)
+def test_the_odds_are_exact(api):
+    table = api.started(3)
 
     odds = table.players[0].get(f"{table.path}/odds")
 

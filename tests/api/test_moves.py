@@ -6,15 +6,13 @@ from tests.harness.processes import eventually
 
 
 @pytest.fixture(scope="module")
-def urls(service):
-    """Two API processes, so that races are settled by Redis and not by one process's lock."""
-    other = service.add_api()
-    yield [service.url, other.url] * 10
-    other.kill()
+def urls(api):
+    """Two applications, so that races are settled by Redis and not by one's lock."""
+    return [api.url, api.add_api().url] * 10
 
 
-def test_double_move(service, urls):
-    table = service.started(3)
+def test_double_move(api, urls):
+    table = api.started(3)
     player = table.to_move()
 
     answers = at_once([lambda url=url: table.attempt(player.at(url), "draw") for url in urls])
@@ -23,8 +21,8 @@ def test_double_move(service, urls):
     assert len(table.events(kind="cards_drawn")) == 1
 
 
-def test_late_retry(service):
-    table = service.started(3, options={"jokers": 0})
+def test_late_retry(api):
+    table = api.started(3, options={"jokers": 0})
     player = table.to_move()
     first = table.move(player, "cut", key="cut", position=5)
     drawn = table.move(player, "draw", key="draw")
@@ -38,9 +36,9 @@ def test_late_retry(service):
     assert table.view()["version"] == version
 
 
-def test_seat_race(service, urls):
-    table = service.table(max_players=2).seat(service.player())
-    racers = [service.player().at(url) for url in urls]
+def test_seat_race(api, urls):
+    table = api.table(max_players=2).seat(api.player())
+    racers = [api.player().at(url) for url in urls]
 
     answers = at_once([lambda racer=racer: table.attempt(racer, "ante") for racer in racers])
 
@@ -49,8 +47,8 @@ def test_seat_race(service, urls):
     assert table.view()["pot"] == 200
 
 
-def test_lost_unit(service):
-    table = service.started(6)
+def test_lost_unit(api):
+    table = api.started(6)
     out = [table.knock_out() for _ in range(4)]
     doomed = table.to_move()
     other = next(player for player in table.players if player not in [*out, doomed])
@@ -73,8 +71,8 @@ def test_shared_seed(deploy):
     assert len({game["commitment"] for each in games for game in each}) == 150
 
 
-def test_one_stake_sent_many_times_at_once_is_taken_once(service, urls):
-    table = service.started(3)
+def test_one_stake_sent_many_times_at_once_is_taken_once(api, urls):
+    table = api.started(3)
     bettor = table.knock_out()
     bet = {"on": table.to_move().id, "amount": 7}
 
@@ -85,9 +83,9 @@ def test_one_stake_sent_many_times_at_once_is_taken_once(service, urls):
     assert bettor.balance() == FUNDS - 107
 
 
-def test_moves_that_are_legal_side_by_side_never_refuse_each_other(service, urls):
-    table = service.table(max_players=20, options={"re_ante": 30})
-    table.players = [service.player().at(url) for url in urls]
+def test_moves_that_are_legal_side_by_side_never_refuse_each_other(api, urls):
+    table = api.table(max_players=20, options={"re_ante": 30})
+    table.players = [api.player().at(url) for url in urls]
     at_once([lambda player=player: table.move(player, "ante") for player in table.players])
     out, turn = table.knock_out(), table.view()["turn"]["number"]
 
@@ -98,8 +96,8 @@ def test_moves_that_are_legal_side_by_side_never_refuse_each_other(service, urls
     assert (table.view()["phase"], table.view()["pot"]) == ("turn", 20 * 100 + 19 * 30)
 
 
-def test_a_process_that_remembers_an_older_state_neither_refuses_nor_accepts_by_it(service, urls):
-    table = service.started(3, options={"dealer": 0})
+def test_a_process_that_remembers_an_older_state_neither_refuses_nor_accepts_by_it(api, urls):
+    table = api.started(3, options={"dealer": 0})
     _, second, third = table.players
     table.view(second.at(urls[1]))
     table.move(second, "draw")
@@ -109,27 +107,27 @@ def test_a_process_that_remembers_an_older_state_neither_refuses_nor_accepts_by_
     assert table.move(third.at(urls[1]), "draw")["events"][0]["type"] == "cards_drawn"
 
 
-def test_a_rename_reaches_every_process(service, urls):
-    table = service.started()
+def test_a_rename_reaches_every_process(api, urls):
+    table = api.started()
     elsewhere = table.players[1].at(urls[1])
     assert table.view(elsewhere)["players"][0]["name"] == "Ann"
 
-    service.platform.send("PATCH", f"/v1/players/{table.players[0].id}", {"name": "Annie"})
+    api.platform.send("PATCH", f"/v1/players/{table.players[0].id}", {"name": "Annie"})
 
     eventually(lambda: table.view(elsewhere)["players"][0]["name"] == "Annie")
 
 
-def test_a_move_for_an_earlier_turn_is_stale(service):
-    table = service.started(3)
+def test_a_move_for_an_earlier_turn_is_stale(api):
+    table = api.started(3)
     seen = table.view()["turn"]["number"]
     table.knock_out()
 
     assert refusal(table.attempt(table.to_move(), "draw", turn=seen)) == (409, "stale_turn")
 
 
-def test_leaving_the_lobby_refunds_once_and_can_be_repeated(service):
-    player = service.player()
-    table = service.table(private=True, reserved=[player.id, service.player().id]).seat(player)
+def test_leaving_the_lobby_refunds_once_and_can_be_repeated(api):
+    player = api.player()
+    table = api.table(private=True, reserved=[player.id, api.player().id]).seat(player)
 
     first = table.move(player, "leave", key="bye")
 
@@ -138,33 +136,33 @@ def test_leaving_the_lobby_refunds_once_and_can_be_repeated(service):
     assert player.balance() == FUNDS
 
 
-def test_the_creator_starts_once_enough_sit(service):
-    host = service.player()
-    table = service.table(host).seat(service.player())
+def test_the_creator_starts_once_enough_sit(api):
+    host = api.player()
+    table = api.table(host).seat(api.player())
     assert refusal(table.attempt(host, "start")) == (409, "too_few_players")
-    table.seat(service.player())
+    table.seat(api.player())
 
     assert refusal(table.attempt(table.players[0], "start")) == (403, "forbidden")
     assert table.move(host, "start")["game"]["status"] == "playing"
 
 
-def test_an_admins_cancel_gives_everything_back_and_says_who_did_it(service):
-    table = service.started(4, options={"re_ante": 30})
+def test_an_admins_cancel_gives_everything_back_and_says_who_did_it(api):
+    table = api.started(4, options={"re_ante": 30})
     out = table.knock_out()
     while table.view()["phase"] == "re_ante":
         table.move(table.to_move(), "ante")
     table.move(out, "side-bets", on=table.to_move().id, amount=9)
-    assert table.attempt(service.platform, "cancel").status_code == 403
+    assert table.attempt(api.platform, "cancel").status_code == 403
 
-    cancelled = table.move(service.admin, "cancel", reason="dispute")["events"][0]
+    cancelled = table.move(api.admin, "cancel", reason="dispute")["events"][0]
 
     table.settled()
     assert [player.balance() for player in table.players] == [FUNDS] * 4
     assert (cancelled["actor"], len(cancelled["data"]["by"])) == ("admin", 12)
 
 
-def test_a_dare_is_paid_while_play_goes_on(service):
-    table = service.started(3, variant="who_dares_wins")
+def test_a_dare_is_paid_while_play_goes_on(api):
+    table = api.started(3, variant="who_dares_wins")
     darer = table.to_move()
 
     table.move(darer, "draw", count=10)
@@ -173,8 +171,8 @@ def test_a_dare_is_paid_while_play_goes_on(service):
     assert (table.view()["status"], table.view()["pot"]) == ("playing", 200)
 
 
-def test_a_free_game_moves_no_money(service):
-    table = service.table(ante=0, max_players=2).seat(service.player(funds=0), service.player(funds=0))
+def test_a_free_game_moves_no_money(api):
+    table = api.table(ante=0, max_players=2).seat(api.player(funds=0), api.player(funds=0))
 
     table.knock_out()
 

@@ -6,8 +6,8 @@ from tests.harness.deployment import FUNDS
 
 
 @pytest.mark.parametrize("variant", VARIANT_NAMES)
-def test_every_game_is_played_paid_and_proved(service, variant):
-    table = service.started(4, variant=variant, options={"rake_bps": 250})
+def test_every_game_is_played_paid_and_proved(api, variant):
+    table = api.started(4, variant=variant, options={"rake_bps": 250})
 
     game = table.play_out()
 

@@ -1,4 +1,4 @@
-"""Callers over real HTTP. Every answer is checked against the API's description."""
+"""Callers, over real HTTP or Flask's test client. Every answer is checked against the API's description."""
 
 import json
 import threading
@@ -8,6 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import requests
 
 from tests.harness.contract import check_response
+
+# Addresses that are served with no socket.
+TRANSPORTS = {}
 
 
 class Client:
@@ -24,6 +27,8 @@ class Client:
         if not hasattr(self._local, "session"):
             self._local.session = requests.Session()
             self._local.session.trust_env = False
+            if self.url in TRANSPORTS:
+                self._local.session.mount(self.url, TRANSPORTS[self.url])
         own = {"Authorization": self.token and f"Bearer {self.token}", "Idempotency-Key": key}
         options.setdefault("timeout", 45)
         response = self._local.session.request(
