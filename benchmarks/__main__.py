@@ -12,17 +12,18 @@ from pathlib import Path
 
 import click
 
-from benchmarks import ratios, report, servers
+from benchmarks import ratios, release, report, servers
 from benchmarks.delays import delays
 from benchmarks.growth import growth
 from benchmarks.load import Plan
+from benchmarks.servers import SCRATCH
 from benchmarks.storage import storage
 from benchmarks.tables import Json
 from benchmarks.wire import BenchError
-from tests.harness.processes import ROOT
 
 PARTS = {
     "floor": ratios.against_the_floor,
+    "release": ratios.against_the_release,
     "peer": ratios.against_the_peer,
     "streams": ratios.with_idle_streams,
     "store": ratios.with_a_larger_store,
@@ -30,8 +31,6 @@ PARTS = {
     "growth": growth,
     "storage": storage,
 }
-# Beside the code, as the system's temporary folder can be in memory, where an fsync costs nothing.
-SCRATCH = ROOT / ".bench_cache"
 SETUP_SECONDS = 600
 SPARE_FILES = 1000
 
@@ -54,6 +53,8 @@ def main(parts: tuple[str, ...], as_json: bool, **sizes: float) -> None:
     try:
         if "peer" in parts:
             servers.install_peer()
+        if "release" in parts:
+            release.install()
         if "streams" in parts:
             _allow_open_files(int(sizes["streams"]) + SPARE_FILES)
         started = time.monotonic()

@@ -1,4 +1,4 @@
-"""The floor: the API's own HTTP server, with a bare Flask route that makes one Lua XADD."""
+"""The floor: the API's gunicorn, with the same settings and hooks, and a bare Flask route that makes one Lua XADD."""
 
 from typing import Any
 

@@ -1,11 +1,11 @@
-"""The five ratios of moves a second."""
+"""The ratios of moves a second."""
 
 import asyncio
 import math
 import shutil
 import time
 
-from benchmarks import servers
+from benchmarks import release, servers
 from benchmarks.filling import fill
 from benchmarks.load import TABLES, Plan, Side, in_turn, spadille_side, together
 from benchmarks.tables import SEATS, FloorTable, Json, PeerTable, SpadilleTable, enrol
@@ -28,6 +28,16 @@ async def against_the_floor(plan: Plan) -> Json:
             "floor": Side(floor, [FloorTable(floor, token) for _ in range(TABLES)]),
         }
         return _compared(await in_turn(sides, plan.rounds, plan.seconds), vs_floor=("spadille", "floor"))
+
+
+async def against_the_release(plan: Plan) -> Json:
+    with servers.spadille(plan.folder / "spadille") as service, release.serving(plan.folder / "release") as released:
+        sides = {
+            "present_pushing": await spadille_side(service, pushed=True),
+            "release_pushing": await spadille_side(released, pushed=True),
+        }
+        results = await in_turn(sides, plan.rounds, plan.seconds)
+        return _compared(results, vs_release=("present_pushing", "release_pushing"))
 
 
 async def against_the_peer(plan: Plan) -> Json:

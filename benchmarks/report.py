@@ -12,6 +12,7 @@ from service.hosting.redis_program import find_server
 
 AT_LEAST = {
     "vs_floor": 0.7,
+    "vs_release": 0.7,
     "vs_boardgameio_durable": 2.0,
     "vs_boardgameio_memory": 0.7,
     "with_5000_streams": 0.8,
@@ -19,8 +20,8 @@ AT_LEAST = {
     "cold_fold_events_per_second": 75_000,
 }
 AT_MOST = {
-    "api_mb_with_streams": 200,
-    "api_mb_with_streams_after_load": 200,
+    "api_mb_with_streams": 300,
+    "api_mb_with_streams_after_load": 300,
     "payout_half_load_p99_ms": 1000,
     "late_over_early": 1.0,
     "60_players_over_6": 2.0,

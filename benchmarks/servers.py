@@ -18,9 +18,11 @@ from redis import Redis
 from benchmarks.wire import BenchError
 from service.hosting.data_folder import DataFolder
 from service.hosting.private_redis import private_redis
-from tests.harness.processes import Process, Serve, environment
+from tests.harness.processes import ROOT, Process, Serve, environment
 
 PEER = Path(__file__).with_name("peer")
+# Beside the code, as the system's temporary folder can be in memory, where an fsync costs nothing.
+SCRATCH = ROOT / ".bench_cache"
 _LISTENING = r"Listening on port (\d+)\n"
 # A process's role, by a word of its command line.
 _ROLES = {"redis-server": "redis", "valkey-server": "redis", "-m workers": "worker", "-m service serve": "supervisor"}
