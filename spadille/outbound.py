@@ -71,7 +71,7 @@ def _connect_anywhere(host: str, port: int, seconds: float) -> socket.socket:
 
 
 def open_session(connect: Connect = _connect_anywhere, ca_bundle: str = "") -> requests.Session:
-    """A session for `post` and `send`, which threads may share. `connect` opens its sockets, and may raise NoAnswer to refuse."""
+    """A session that threads may share. `connect` opens its sockets, and may raise NoAnswer to refuse."""
     session, transport = requests.Session(), adapter(connect, trusted(ca_bundle))
     session.mount("http://", transport)
     session.mount("https://", transport)
