@@ -10,6 +10,7 @@ from typing import Any
 from events import due
 from events.audit.expected import Expected
 from events.audit.logs import MALFORMED, read_history
+from events.audit.owed import ids_owed
 from events.audit.report import KINDS, Discrepancy, Report
 from events.audit.takings import Takings, takings_of, well_formed
 from events.audit.wallets import WalletCheck, has_expired
@@ -17,7 +18,6 @@ from events.house import House
 from events.inventory import Inventory, empty_inventory
 from events.journal import KEY as JOURNAL
 from events.progress import Progress, counted, quietly
-from events.repair.obligations import ids_owed
 from events.shelf import Shelf
 from spadille.accounts.movements import Movement
 from spadille.accounts.wallet import LEDGER

@@ -2,21 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from events.audit.logs import MALFORMED, stored_events, verify_stored
 from events.house import House
-from events.repair.acts import Act, acts_on
 from events.shelf import Shelf
-from events.transfer.documents import Document
-from events.transfer.export_file import Export
-from events.transfer.game_files import open_games, verify_record
-from events.transfer.records import GameRecord
 from spadille.ids import is_player_id
-from spadille.rules import ADMIN, Event, Profile, Refusal, State, Viewer, evolve, fold, rfc3339, show, view
+from spadille.rules import ADMIN, Event, Profile, Refusal, State, Viewer, evolve, fold, show, view
 from spadille.rules.story import tell
-from spadille.rules.verify import Unsound, read_event, verify_proof
+from spadille.rules.verify import Unsound
 
 _VIEWER = Viewer(ADMIN)
 
@@ -29,7 +23,6 @@ class Replay:
         self.events: list[Event] = []
         self.state: State | None = None
         self.profiles: Mapping[str, Profile] = {}
-        self.acts: list[Act] = []
         self.fault: Unsound | None = None
         try:
             verify()
@@ -50,7 +43,8 @@ class Replay:
         except MALFORMED:
             raise Refusal("invalid_request", f"The game is too damaged to show: {self.fault}.") from None
 
-    def story(self, version: int | None) -> Iterator[str]:
+    def story(self, version: int | None, acts: Iterable[str] = ()) -> Iterator[str]:
+        """`acts` tell what admins did that no event shows."""
         events = self._until(version)
         if not self.state:
             return
@@ -65,9 +59,7 @@ class Replay:
             )
             yield f"{event.version:>4}  {shown['at']}  {tell(shown, names)}{small_print}"
         if version is None:
-            yield from (
-                f"Admin key {act.by} sent {act.act} for {act.obligation} at {rfc3339(act.at)}." for act in self.acts
-            )
+            yield from acts
             debts = self.state.debts.values()
             yield from (
                 f"Still owed: {debt.amount} to {names.get(debt.player, debt.player)} [{debt.id}]." for debt in debts
@@ -94,23 +86,4 @@ def replay_stored(house: House, game_id: str) -> Replay:
     replay = Replay(game_id, stored_events(house.log, game_id), lambda: verify_stored(house.log, game_id))
     people = [player for player in (replay.state.sittings if replay.state else ()) if is_player_id(str(player))]
     replay.profiles = {player: profile for player, profile in house.players.many(people).items() if profile}
-    replay.acts = acts_on(house.store, game_id)
     return replay
-
-
-def replays_in(path: Path, game_id: str | None) -> Iterator[Replay]:
-    """Of the game named, or else of each game in the file."""
-    source = open_games(path)
-    if isinstance(source, Export):
-        games = (record for record in source.records() if isinstance(record, GameRecord))
-        return (_of_record(game) for game in games if game_id in (None, game.game_id))
-    return (_of_proof(proof) for proof in source if game_id in (None, proof.value.get("game_id")))
-
-
-def _of_record(game: GameRecord) -> Replay:
-    return Replay(game.game_id, game.events(), lambda: verify_record(game))
-
-
-def _of_proof(proof: Document) -> Replay:
-    events = map(read_event, proof.value["events"])
-    return Replay(f"{proof.value.get('game_id')!s:.64}", events, lambda: verify_proof(proof.value))

@@ -15,6 +15,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+from events.audit.bad_file import BadFile as BadFile
+
 MAX_DOCUMENT_CHARACTERS = 64 * 2**20
 MAX_DEPTH = 64
 
@@ -23,21 +25,6 @@ _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(r"[\[\]{}]")
 # With a byte order mark, which joining files can leave between documents, and the end mark of DOS.
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
-
-
-class BadFile(Exception):
-    """`version` is the first bad event, when the fault lies in a game."""
-
-    def __init__(self, line: int, reason: str, game_id: str | None = None, version: int | None = None) -> None:
-        super().__init__(line, reason)
-        self.line = line
-        self.reason = reason
-        self.game_id = game_id
-        self.version = version
-
-    def __str__(self) -> str:
-        places = ("line", self.line), ("game", self.game_id), ("event", self.version)
-        return ", ".join(f"{name} {value}" for name, value in places if value) + f": {self.reason}"
 
 
 class Document(NamedTuple):

@@ -4,11 +4,14 @@ from pathlib import Path
 
 import click
 
-from events.audit.replay import Replay, replay_stored, replays_in
+from events.audit.replay import Replay, replay_stored
+from events.repair.acts import acts_on
+from events.transfer.replays import replays_in
 from service.cli import data_dir_option
 from service.hosting.admin_access import opened_house
 from service.terminal import plain_errors, printable, say, say_json
 from spadille.ids import is_game_id
+from spadille.rules import rfc3339
 
 
 @click.command("replay")
@@ -23,17 +26,22 @@ def command(game_or_file: str, at: int | None, as_json: bool, game: str | None, 
     A live game's secrets stay hidden. Exits 1 if the game does not verify.
     """
     path = Path(game_or_file)
+    acts = []
     with plain_errors(path):
         if path.exists():
             replays = _from_file(path, game, only_one=as_json or at is not None)
         elif is_game_id(game_or_file):
             with opened_house(data_dir) as house:
                 replays = [replay_stored(house, game_or_file)]
+                acts = [
+                    f"Admin key {act.by} sent {act.act} for {act.obligation} at {rfc3339(act.at)}."
+                    for act in acts_on(house.store, game_or_file)
+                ]
         else:
             raise click.ClickException(printable(f"{game_or_file} is neither a file nor the id of a game."))
         sound = True
         for replay in replays:
-            sound &= _print(replay, at, as_json)
+            sound &= _print(replay, acts, at, as_json)
     raise SystemExit(0 if sound else 1)
 
 
@@ -47,11 +55,11 @@ def _from_file(path: Path, game: str | None, *, only_one: bool) -> Iterable[Repl
     return first if game else chain(first, replays)
 
 
-def _print(replay: Replay, at: int | None, as_json: bool) -> bool:
+def _print(replay: Replay, acts: list[str], at: int | None, as_json: bool) -> bool:
     if as_json:
         say_json(replay.view(at))
     else:
-        for line in replay.story(at):
+        for line in replay.story(at, acts):
             say(line)
     if replay.fault:
         click.echo(printable(f"Not sound: game {replay.game_id}, {replay.fault}."), err=True)
