@@ -26,8 +26,13 @@ def check_of(earlier_check: str, line: Json) -> str:
 
 
 @contextmanager
-def writing(path: Path, holds: str, partitions: int, *, replace: bool = True) -> Iterator[Callable[[Json], None]]:
-    """Gives the function that writes a line. The file, mode 0600, gets its name only when it is whole and on disk."""
+def writing(
+    path: Path, holds: str, partitions: int, *, replace: bool = True, live_at: int | None = None
+) -> Iterator[Callable[[Json], None]]:
+    """Gives the function that writes a line. The file, mode 0600, gets its name only when it is whole and on disk.
+
+    `live_at` is the moment of a backup that was taken while play went on.
+    """
     path = path.resolve()
     if path.exists() and not path.is_file():
         raise OSError("an export goes to an ordinary file, and this is not one")
@@ -43,8 +48,9 @@ def writing(path: Path, holds: str, partitions: int, *, replace: bool = True) ->
         with open(descriptor, "wb") as file:
             with ExitStack() as stack:
                 output: Any = stack.enter_context(gzip.GzipFile("", "wb", 6, file)) if path.suffix == ".gz" else file
-                store = {"store_format": FORMAT_VERSION, "partitions": partitions, "at": rfc3339(now_ms())}
-                write({"type": "header", "format": FORMAT, "version": VERSION, "holds": holds, **store})
+                store = {"store_format": FORMAT_VERSION, "partitions": partitions, "at": rfc3339(live_at or now_ms())}
+                live = {"live": True} if live_at else {}
+                write({"type": "header", "format": FORMAT, "version": VERSION, "holds": holds, **store, **live})
                 yield write
                 write({"type": "end"})
             file.flush()
@@ -88,6 +94,7 @@ class Export:
             raise BadFile(first.line, f"the header's holds must be {GAMES} or {ALL}")
         self.holds: str = header["holds"]
         self.partitions: int = header["partitions"]
+        self.live = bool(header.get("live"))
         # Once the end is read, this stands for the whole file.
         self.check = ""
         self._follow(first)

@@ -37,21 +37,36 @@ def export_games(house: House, path: Path, progress: Progress = quietly) -> Expo
 
 def export_all(house: House, path: Path, progress: Progress = quietly) -> Exported:
     """Nothing is written unless the store is the same after the reading as before it."""
+    store = house.store
+    with writing(path, ALL, len(store.keys.partitions)) as write, inventory_of(store, progress) as found:
+        before = _fingerprint(store, found, progress)
+        result = _write_all(house, found, write, progress)
+        with inventory_of(store, progress) as found_after:
+            if _fingerprint(store, found_after, progress) != before:
+                raise Refusal(
+                    "wrong_phase", "The store changed while it was read. Stop the service, or use spadille backup."
+                )
+    return result
+
+
+def export_copy(copy: House, path: Path, at: int, progress: Progress = quietly) -> Exported:
+    """Of a copy that nothing writes to, made at `at` from a store in which play went on."""
+    store = copy.store
+    with writing(path, ALL, len(store.keys.partitions), live_at=at) as write, inventory_of(store, progress) as found:
+        return _write_all(copy, found, write, progress)
+
+
+def _write_all(house: House, found: Inventory, write: Callable[[Json], None], progress: Progress) -> Exported:
     store, result = house.store, Exported()
     if Shelf(store).restore_is_unfinished():
         raise Refusal("wrong_phase", "This store holds half of a backup. Run its import again first.")
-    with writing(path, ALL, len(store.keys.partitions)) as write, inventory_of(store, progress) as found:
-        before = _fingerprint(store, found, progress)
-        for game_id in found.each("game", progress, "Writing games"):
-            if not _export_game(house, game_id, write, result, live_too=True):
-                found.add("key", store.keys.log(game_id).removeprefix(f"{store.keys.prefix}:"))
-        for name in filter(raw_keys.is_data, found.each("key", progress, "Writing keys")):
-            for record in raw_keys.read_key(store, name):
-                result.keys += record.start == 0
-                write(record.line())
-        with inventory_of(store, progress) as found_after:
-            if _fingerprint(store, found_after, progress) != before:
-                raise Refusal("wrong_phase", "The store changed while it was read. Stop the service for a full backup.")
+    for game_id in found.each("game", progress, "Writing games"):
+        if not _export_game(house, game_id, write, result, live_too=True):
+            found.add("key", store.keys.log(game_id).removeprefix(f"{store.keys.prefix}:"))
+    for name in filter(raw_keys.is_data, found.each("key", progress, "Writing keys")):
+        for record in raw_keys.read_key(store, name):
+            result.keys += record.start == 0
+            write(record.line())
     return result
 
 

@@ -13,7 +13,7 @@ ITEMS_A_LINE = 500
 COMMANDS_A_BATCH = 200
 
 # Signs of life, rate limits and metrics, and what a store says about itself.
-_PASSING = (":pulse", ":workers", ":rate:", ":metrics")
+_PASSING = (":pulse", ":workers", ":worker_trouble", ":rate:", ":metrics")
 _OWN = ("{store}:format", f"{{store}}:{RESTORE}")
 
 # Both do nothing when they are repeated.

@@ -1,10 +1,8 @@
 """The books, held against the logs."""
 
+import threading
 import time
 from typing import Any
-
-import gevent
-from gevent.lock import Semaphore
 
 from events.audit.reconciliation import reconcile
 from service.calls import Call
@@ -16,7 +14,7 @@ WORK_SECONDS = 0.003
 REST_SECONDS = 0.001
 QUEUE_SECONDS = 30
 
-_reconciling = Semaphore()
+_reconciling = threading.Lock()
 
 routes = Routes("Admins")
 
@@ -33,7 +31,7 @@ def get_reconciliation(call: Call) -> dict[str, Any]:
     def let_others_run(*_: object) -> None:
         nonlocal rested
         if time.monotonic() - rested > WORK_SECONDS:
-            gevent.sleep(REST_SECONDS)
+            time.sleep(REST_SECONDS)
             rested = time.monotonic()
 
     if not _reconciling.acquire(timeout=QUEUE_SECONDS):

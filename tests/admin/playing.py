@@ -1,6 +1,5 @@
 """Real games on a real store, played in this process, and ways to look at what they leave."""
 
-import importlib
 import json
 import os
 from random import Random
@@ -9,6 +8,7 @@ from click.testing import CliRunner
 
 from events.inventory import scan_names
 from events.transfer.raw_keys import is_data
+from service import cli
 from spadille import rules
 from spadille.ids import new_game_id, random_id
 from spadille.rules import PLATFORM, Command
@@ -156,13 +156,14 @@ def dump(house):
 
 def run(house, name, *arguments, **variables):
     """A command, in this process. With no house it finds no store."""
-    module = importlib.import_module(f"service.commands.{'import_' if name == 'import' else name}")
     environment = {variable: None for variable in os.environ if variable.startswith("SPADILLE_")}
     if house:
         environment["SPADILLE_REDIS_URL"] = house.settings.redis_url
         environment["SPADILLE_KEY_PREFIX"] = house.settings.key_prefix
+    # A group of the same kind, which leaves this process's logging alone.
+    commands = type(cli.main)()
     return CliRunner().invoke(
-        module.command, [*map(str, arguments)], env=environment | variables, catch_exceptions=False
+        commands, [name, *map(str, arguments)], env=environment | variables, catch_exceptions=False
     )
 
 
