@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -16,6 +17,10 @@ from service.hosting.redis_program import find_server
 
 ROOT = Path(__file__).parents[2]
 SPADILLE = [sys.executable, "-m", "service"]
+BASH = shutil.which("bash")
+# A watcher waits for a pipe to close, and then kills the command's process group. `set -m` gives it a group of its
+# own, so that it is not stopped along with a frozen server.
+_TETHER = '(set -m; (read -r <&{pipe}; kill -KILL -- -$$) </dev/null &>/dev/null &); exec "$@" {pipe}<&-'
 
 
 def eventually(check, seconds=30):
@@ -39,10 +44,24 @@ def environment(settings=None):
     return inherited | {"PYTHONPATH": str(ROOT)} | own
 
 
+@contextlib.contextmanager
+def tethered(command):
+    """Arguments for Popen. What it starts dies when the block ends, or with this process, however that ends."""
+    watched, held = os.pipe()
+    try:
+        arguments = [BASH, "-c", _TETHER.format(pipe=watched), "tether", *map(str, command)]
+        yield {"args": arguments, "pass_fds": [watched], "start_new_session": True}
+    finally:
+        os.close(watched)
+        os.close(held)
+
+
 def spadille(*arguments, settings=None, **options):
     """Run a command to its end."""
-    command = [*SPADILLE, *map(str, arguments)]
-    return subprocess.run(command, env=environment(settings), capture_output=True, text=True, timeout=180, **options)
+    with tethered([*SPADILLE, *arguments]) as command:
+        return subprocess.run(
+            **command, env=environment(settings), capture_output=True, text=True, timeout=180, **options
+        )
 
 
 class Process:
@@ -50,19 +69,20 @@ class Process:
 
     def __init__(self, command, log, env=None, cwd=None):
         self.command, self.log, self.env, self.cwd = [*map(str, command)], Path(log), env, cwd
+        self._tether = contextlib.ExitStack()
         self.start()
 
     def start(self):
+        self._tether.close()
         with self.log.open("ab") as log:
             self._printed_before = log.tell()
             self.popen = subprocess.Popen(
-                self.command,
+                **self._tether.enter_context(tethered(self.command)),
                 env=self.env,
                 cwd=self.cwd,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
             )
 
     @property
@@ -88,6 +108,7 @@ class Process:
     def kill(self):
         self.signal(signal.SIGKILL)
         self.popen.wait()
+        self._tether.close()
 
     def stop(self):
         """SIGTERM. Gives the exit status."""
