@@ -1,90 +1,73 @@
-"""A client for Redis Cluster, made of a plain client for each node.
+"""redis-py's Cluster client, which keeps the layout and the nodes' connections, with the three things that it lacks.
 
-redis-py's own cannot WAIT on a write's connection, fails a whole pipeline for one lost node, and looks for the
-new layout while a request waits.
+- A batch in which each write is followed by WAIT on its own connection, even after a redirection, and in which one
+  lost node fails only its own commands.
+- Failing at once for a node that has stopped answering, where each request would wait for its own timeout.
+- Reading the layout in the background, where a request would wait for that.
 """
 
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from redis import Redis
-from redis.client import PubSub
-from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
-from redis.exceptions import AskError, ClusterDownError, MovedError, NoScriptError, RedisError, TryAgainError
+from redis import Redis, RedisCluster
+from redis.cluster import ClusterNode
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    MovedError,
+    NoScriptError,
+    RedisClusterException,
+    RedisError,
+    SlotNotCoveredError,
+    TryAgainError,
+)
 from redis.exceptions import TimeoutError as NoAnswer
 
-from spadille.storage.errands import Errand
+from spadille.storage.background import BackgroundRefresh
 from spadille.storage.replicas import exchange, key_of
 from spadille.storage.trips import Words
 from spadille.storage.urls import Address
 from spadille.times import now_ms
 
-LOOK_SECONDS = 1.0
-LOOK_IN_TROUBLE_SECONDS = 0.1
+REFRESH_SECONDS = 5.0
+REFRESH_IN_TROUBLE_SECONDS = 0.2
 # A script cannot run while its slot is half moved. It waits up to about a second for the move to end.
 MAX_ROUNDS = 20
 MOVING_PAUSE_SECONDS = 0.05
 
 
-class Node:
-    """Once it has timed out, commands for it fail at once, until it answers a ping."""
+class Cluster(RedisCluster):
+    """Write through `send`: the inherited commands do not wait for a replica."""
 
-    def __init__(self, address: Address, redis: Redis) -> None:
-        self.address = address
-        self.redis = redis
-        self.silent = False
-        self._ping = Errand(self._hear)
-
-    def send(self, commands: Sequence[Words], *, asking: bool = False, **options: Any) -> list[Any]:
-        if self.silent:
-            self._ping.nudge(LOOK_IN_TROUBLE_SECONDS)
-            return [NoAnswer(f"The node {self.address[0]}:{self.address[1]} does not answer.") for _ in commands]
+    def __init__(self, seeds: list[Address], **options: Any) -> None:
         try:
-            return exchange(self.redis, commands, asking=asking, **options)
-        except RedisError as error:
-            if isinstance(error, NoAnswer):
-                self.silent = True
-                self._ping.nudge(0)
-            return [error] * len(commands)
-
-    def _hear(self) -> None:
-        self.redis.ping()
-        self.silent = False
-
-
-class Cluster(Redis):
-    """Takes single commands, `send`, `pubsub` and `scan_iter`."""
-
-    def __init__(self, seeds: Sequence[Address], open_server: Callable[[Address], Redis]) -> None:
+            super().__init__(startup_nodes=[ClusterNode(*seed) for seed in seeds], **options)
+        except RedisClusterException as error:
+            # It reports any refusal of CLUSTER SLOTS as "Cluster mode is not enabled". The server's words are better.
+            refusal = error.__cause__ and error.__cause__.__context__
+            raise (refusal if isinstance(refusal, RedisError) else error) from None
         self._seeds = seeds
-        self._open_server = open_server
-        self._nodes = {address: Node(address, open_server(address)) for address in seeds}
-        self._owners: list[Address | None] = []
+        self._silent: set[ClusterNode] = set()
         self._failed_at: dict[int, int] = {}
-        self._look = Errand(self._learn_layout)
-        super().__init__(connection_pool=self._nodes[seeds[0]].redis.connection_pool)
+        self._layout = BackgroundRefresh(self._read_layout)
+        self._pings = BackgroundRefresh(self._ping_silent_nodes)
 
-    def execute_command(self, *words: Any, **options: Any) -> Any:
-        (reply,) = self.send([words], **options)
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
-
-    def send(self, commands: Sequence[Words], **options: Any) -> list[Any]:
+    def send(self, commands: Sequence[Words]) -> list[Any]:
         """Each command's reply, or its error. One is sent again only if a node said that it did not run it."""
-        self._know_layout()
-        slots = [key_slot(key_of(words).encode()) for words in commands]
+        self._layout.request(REFRESH_SECONDS)
+        keys = [key_of(words) for words in commands]
         replies: list[Any] = [None] * len(commands)
         waiting = list(range(len(commands)))
         for _ in range(MAX_ROUNDS):
             routes = defaultdict(list)
             for index in waiting:
-                routes[self._route(slots[index], replies[index])].append(index)
-            for (address, asking), indexes in routes.items():
-                answers = self._send_to(address, [commands[index] for index in indexes], asking, options)
+                routes[self._route(keys[index], replies[index])].append(index)
+            for (node, asking), indexes in routes.items():
+                answers = self._send_to(node, [commands[index] for index in indexes], asking)
                 for index, answer in zip(indexes, answers, strict=True):
                     replies[index] = answer
             waiting = [index for index in waiting if isinstance(replies[index], AskError | TryAgainError)]
@@ -92,91 +75,66 @@ class Cluster(Redis):
                 break
             if any(isinstance(replies[index], TryAgainError) for index in waiting):
                 time.sleep(MOVING_PAUSE_SECONDS)
-        for slot, reply in zip(slots, replies, strict=True):
+        for key, reply in zip(keys, replies, strict=True):
             if isinstance(reply, Exception) and not isinstance(reply, NoScriptError):
-                self._failed_at[slot] = now_ms()
-                self._look.nudge(LOOK_IN_TROUBLE_SECONDS)
+                self._failed_at[self.keyslot(key)] = now_ms()
+                self._layout.request(REFRESH_IN_TROUBLE_SECONDS)
         return replies
 
     def failed_at(self, key: str) -> int:
-        return self._failed_at.get(key_slot(key.encode()), 0)
+        return self._failed_at.get(self.keyslot(key), 0)
 
-    def primaries(self) -> list[Node]:
-        self._know_layout()
-        return [self._node(address) for address in sorted(filter(None, set(self._owners)))]
+    def primaries(self) -> dict[str, Redis]:
+        return {node.name: self.get_redis_connection(node) for node in self.get_primaries()}
 
-    def pubsub(self, **options: Any) -> PubSub:
-        # Every node hears every PUBLISH. A caller that loses this one asks again.
-        nodes = self.primaries()
-        return random.choice([node for node in nodes if not node.silent] or nodes).redis.pubsub(**options)
+    def pubsub(self, *_: Any, **options: Any) -> Any:
+        # Every node hears every PUBLISH, and the inherited one would keep to the channel's node even when it is lost.
+        nodes = self.get_primaries()
+        node = random.choice([each for each in nodes if each not in self._silent] or nodes)
+        return self.get_redis_connection(node).pubsub(**options)
 
     def scan_iter(self, *arguments: Any, **options: Any) -> Iterator[Any]:
-        self._learn_layout()
-        for node in self.primaries():
-            yield from node.redis.scan_iter(*arguments, **options)
+        # An old layout could leave a whole primary out.
+        self._read_layout()
+        return super().scan_iter(*arguments, **options)
 
-    def pipeline(self, *_: Any, **__: Any) -> Any:
-        raise TypeError("A pipeline would reach one node only. Use Store.batch.")
+    def _route(self, key: str, last_reply: Any) -> tuple[ClusterNode | None, bool]:
+        """Where to send a command, and whether after ASKING, to a node that does not own the slot yet."""
+        if isinstance(last_reply, AskError):
+            if moved := isinstance(last_reply, MovedError):
+                self._layout.request(REFRESH_IN_TROUBLE_SECONDS)
+            address = last_reply.host, last_reply.port
+            return self.get_node(*address) or ClusterNode(*address), not moved
+        try:
+            return self.get_node_from_key(key), False
+        except SlotNotCoveredError:
+            return None, False
 
-    def close(self) -> None:
-        for node in list(self._nodes.values()):
-            node.redis.close()
-
-    def __del__(self) -> None:
-        """The nodes' own clients close themselves."""
-
-    def _route(self, slot: int, last_reply: Any) -> tuple[Address | None, bool]:
-        """Where to send a command, and whether as a guest of a node that does not own the slot yet."""
-        if not isinstance(last_reply, AskError):
-            return self._owners[slot], False
-        if isinstance(last_reply, MovedError):
-            self._owners[slot] = last_reply.node_addr
-            self._look.nudge(LOOK_IN_TROUBLE_SECONDS)
-        return last_reply.node_addr, not isinstance(last_reply, MovedError)
-
-    def _send_to(
-        self, address: Address | None, commands: Sequence[Words], asking: bool, options: dict[str, Any]
-    ) -> list[Any]:
-        if address is None:
+    def _send_to(self, node: ClusterNode | None, commands: Sequence[Words], asking: bool) -> list[Any]:
+        if node is None:
             return [ClusterDownError("No node serves this key's slot.") for _ in commands]
-        replies = self._node(address).send(commands, asking=asking, **options)
+        if node in self._silent:
+            self._pings.request(REFRESH_IN_TROUBLE_SECONDS)
+            return [NoAnswer(f"The node {node.name} does not answer.") for _ in commands]
+        try:
+            replies = exchange(self.get_redis_connection(node), commands, asking=asking)
+        except RedisError as error:
+            if isinstance(error, NoAnswer):
+                self._silent.add(node)
+                self._pings.request(0)
+            return [error] * len(commands)
         for reply in replies:
-            if isinstance(reply, AskError) and not reply.host:
+            if isinstance(reply, AskError):
                 # No host means the one that answered.
-                reply.node_addr = address[0], reply.port
+                reply.host = reply.host or node.host
         return replies
 
-    def _node(self, address: Address) -> Node:
-        return self._nodes.get(address) or self._nodes.setdefault(address, Node(address, self._open_server(address)))
+    def _ping_silent_nodes(self) -> None:
+        for node in list(self._silent):
+            with suppress(RedisError):
+                if node not in self.get_nodes() or self.get_redis_connection(node).ping():
+                    self._silent.discard(node)
 
-    def _know_layout(self) -> None:
-        if self._owners:
-            self._look.nudge(LOOK_SECONDS)
-        else:
-            self._learn_layout()
-
-    def _learn_layout(self) -> None:
-        nodes = list(self._nodes.values())
-        random.shuffle(nodes)
-        errors = []
-        for node in nodes:
-            state, ranges = node.send([("CLUSTER", "INFO"), ("CLUSTER", "SLOTS")])
-            if error := next((reply for reply in (state, ranges) if isinstance(reply, Exception)), None):
-                errors.append(error)
-            elif "cluster_state:ok" not in state or not ranges:
-                # A node that is cut off from the rest still believes in the old layout.
-                errors.append(ClusterDownError("The Cluster is down: CLUSTER INFO does not say cluster_state:ok."))
-            else:
-                self._adopt(ranges, node.address[0])
-                return
-        raise errors[0]
-
-    def _adopt(self, ranges: list[Any], asked_host: str) -> None:
-        owners: list[Address | None] = [None] * REDIS_CLUSTER_HASH_SLOTS
-        members = set(self._seeds)
-        for first, last, *servers in ranges:
-            addresses = [(host or asked_host, port) for host, port, *_ in servers]
-            owners[first : last + 1] = [addresses[0]] * (last + 1 - first)
-            members.update(addresses)
-        self._nodes = {address: self._node(address) for address in members}
-        self._owners = owners
+    def _read_layout(self) -> None:
+        # The URL's names are the way back if every address that is known has changed.
+        self.nodes_manager.initialize(additional_startup_nodes_info=self._seeds)

@@ -1,57 +1,64 @@
-"""Redis clients that never send a command twice and never wait for long."""
+"""Redis clients that never send a command twice, never send one late, and never wait for long."""
 
-from functools import partial
-from typing import Any
+import socket
+import sys
+from typing import Any, cast
 
-from redis import BlockingConnectionPool, Connection, Redis, SSLConnection
+from redis import BlockingConnectionPool, Redis
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import RedisClusterException, RedisError
 from redis.retry import Retry
 
-from spadille.settings import Settings, SetupError
+from spadille.settings import SetupError
 from spadille.storage.cluster import Cluster
+from spadille.storage.demotion import PrimaryPool, TcpConnection, TlsConnection, UnixConnection
 from spadille.storage.sentinel import FollowingPool, Sentinels
 from spadille.storage.urls import CLUSTER, SENTINEL, Address, not_a_url, read_url
 
-STORE_ERRORS = (RedisError,)
+STORE_ERRORS = (RedisError, RedisClusterException)
 TIMEOUT_SECONDS = 2.0
 MAX_CONNECTIONS = 64
+# After a socket is closed, the system goes on sending what is left in it for minutes. This makes it give up first.
+UNDELIVERED_MS = 1500
 
-_NO_QUEUE = "RQ cannot run on Redis Cluster. Set SPADILLE_QUEUE_URL to a single Redis, or to one behind Sentinel."
+NO_QUEUE = "RQ cannot run on Redis Cluster. Set SPADILLE_QUEUE_URL to a single Redis, or to one behind Sentinel."
 
 
 def connect(url: str, *, text: bool = True) -> Redis:
-    """`text` decodes replies; RQ needs bytes. Nothing is sent until the first command."""
+    """`text` decodes replies; RQ needs bytes. Only a Cluster is asked anything before the first command."""
     if url.startswith("unix://"):
         try:
-            return Redis.from_pool(BlockingConnectionPool.from_url(url, **_pool_options(text)))
+            return Redis.from_pool(PrimaryPool.from_url(url, connection_class=UnixConnection, **_options(text)))
         except ValueError:
             raise not_a_url("write unix:///path/to/socket") from None
     place = read_url(url)
+    options = place.login | (place.tls or {}) | _options(text) | _tcp_options()
     if place.kind == CLUSTER:
         if not text:
-            raise SetupError(_NO_QUEUE)
-        return Cluster(place.addresses, partial(_server, place.login, place.tls, text))
+            raise SetupError(NO_QUEUE)
+        del options["db"]
+        cluster = Cluster(
+            place.addresses,
+            ssl=place.tls is not None,
+            connection_pool_class=BlockingConnectionPool,
+            require_full_coverage=False,
+            **options,
+        )
+        # The two classes share their commands, but no base class.
+        return cast(Redis, cluster)
     if place.kind == SENTINEL:
-        sentinels = Sentinels({each: _server(place.sentinel_login, place.tls, True, each) for each in place.addresses})
-        options = place.login | (place.tls or {}) | _pool_options(text)
+        asking = place.sentinel_login | (place.tls or {}) | _options(text=True)
+        sentinels = Sentinels({each: _server(each, place.tls is not None, asking) for each in place.addresses})
         return Redis.from_pool(FollowingPool(place.name, sentinels, ssl=place.tls is not None, **options))
-    return _server(place.login, place.tls, text, place.addresses[0])
+    return _server(place.addresses[0], place.tls is not None, options)
 
 
-def check_queue_url(settings: Settings) -> None:
-    """Raises SetupError if a worker could not use it."""
-    connect(settings.queue_url or settings.redis_url, text=False).close()
+def _server(address: Address, tls: bool, options: dict[str, Any]) -> Redis:
+    kind = TlsConnection if tls else TcpConnection
+    return Redis.from_pool(PrimaryPool(connection_class=kind, host=address[0], port=address[1], **options))
 
 
-def _server(login: dict[str, Any], tls: dict[str, Any] | None, text: bool, address: Address) -> Redis:
-    options = login | (tls or {}) | _pool_options(text) | {"host": address[0], "port": address[1]}
-    return Redis.from_pool(
-        BlockingConnectionPool(connection_class=Connection if tls is None else SSLConnection, **options)
-    )
-
-
-def _pool_options(text: bool) -> dict[str, Any]:
+def _options(text: bool) -> dict[str, Any]:
     return {
         "max_connections": MAX_CONNECTIONS,
         "timeout": TIMEOUT_SECONDS,
@@ -62,3 +69,11 @@ def _pool_options(text: bool) -> dict[str, Any]:
         # The client's own retries would run a write again after a lost reply.
         "retry": Retry(NoBackoff(), 0),
     }
+
+
+def _tcp_options() -> dict[str, Any]:
+    if sys.platform != "linux":
+        return {}
+    # redis-py sets any TCP option that is given along with keep-alive.
+    tcp = {socket.TCP_USER_TIMEOUT: UNDELIVERED_MS, socket.TCP_KEEPIDLE: 30, socket.TCP_KEEPINTVL: 5}
+    return {"socket_keepalive": True, "socket_keepalive_options": tcp}

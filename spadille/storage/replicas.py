@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from redis import Redis
-from redis.exceptions import ReadOnlyError, RedisError
+from redis.exceptions import RedisError
 
 from spadille.storage.trips import Words, borrowed, round_trip
 
@@ -35,19 +35,19 @@ def key_of(words: Words) -> str:
     return key.decode() if isinstance(key, bytes) else str(key)
 
 
-def exchange(primary: Redis, commands: Sequence[Words], *, asking: bool = False, **options: Any) -> list[Any]:
+def exchange(primary: Redis, commands: Sequence[Words], *, asking: bool = False) -> list[Any]:
     """Each command's reply, or its error. `asking` is for a Cluster node that is taking over the keys' slot."""
     writes = [index for index, words in enumerate(commands) if words[0] not in _READS]
 
-    def send(batch: Sequence[Words], **options: Any) -> list[Any]:
+    def send(batch: Sequence[Words]) -> list[Any]:
         sent = [each for words in batch for each in (("ASKING",), words)] if asking else batch
-        replies = round_trip(primary, connection, sent, **options)
+        replies = round_trip(primary, connection, sent)
         return replies[1::2] if asking else replies
 
     with borrowed(primary) as connection:
         if not writes:
-            return send(commands, **options)
-        *replies, role = send([*commands, ("ROLE",)], **options)
+            return send(commands)
+        *replies, role = send([*commands, ("ROLE",)])
         done = [index for index in writes if not isinstance(replies[index], Exception)]
         # ROLE lists the replicas that are connected and in step. With none there is nobody to wait for.
         if done and (isinstance(role, Exception) or role[0] != "master" or role[2]):
@@ -55,9 +55,6 @@ def exchange(primary: Redis, commands: Sequence[Words], *, asking: bool = False,
             if trouble := _trouble(role, *send([("EVAL", _MARK, 1, mark), ("WAIT", 1, WAIT_MS)])):
                 for index in done:
                     replies[index] = Unconfirmed(f"No replica confirmed the write: {trouble}.")
-        if any(isinstance(reply, ReadOnlyError) for reply in replies):
-            # It is a replica now. Its name may lead a new connection to the new primary.
-            connection.disconnect()
         return replies
 
 

@@ -6,10 +6,10 @@ from redis import BlockingConnectionPool, Redis
 from redis.exceptions import RedisError
 from redis.sentinel import MasterNotFoundError, SentinelConnectionPool
 
-from spadille.storage.errands import Errand
+from spadille.storage.background import BackgroundRefresh
 from spadille.storage.urls import Address
 
-LOOK_SECONDS = 1.0
+REFRESH_SECONDS = 1.0
 
 
 class Sentinels:
@@ -39,8 +39,8 @@ class FollowingPool(SentinelConnectionPool, BlockingConnectionPool):
     def __init__(self, name: str, sentinels: Sentinels, **options: Any) -> None:
         super().__init__(name, sentinels, **options)  # type: ignore[no-untyped-call]
         # A primary that has been replaced may not know it, and would go on taking writes on open connections.
-        self._look = Errand(self.get_master_address)
+        self._refresh = BackgroundRefresh(self.get_master_address)
 
     def get_connection(self, *arguments: Any, **options: Any) -> Any:
-        self._look.nudge(LOOK_SECONDS)
+        self._refresh.request(REFRESH_SECONDS)
         return super().get_connection(*arguments, **options)  # type: ignore[no-untyped-call]

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from redis import Redis
 from redis.exceptions import NoScriptError
@@ -101,13 +101,15 @@ class ReplicatedStore(Store):
 
 
 class ClusterStore(ReplicatedStore):
-    redis: Cluster
+    @property
+    def _cluster(self) -> Cluster:
+        return cast(Cluster, self.redis)
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
         return super().run(script.for_cluster, keys, args)
 
     def failed_at(self, key: str) -> int:
-        return self.redis.failed_at(key)
+        return self._cluster.failed_at(key)
 
     def _send(self, commands: list[Words]) -> list[Any]:
-        return self.redis.send(commands)
+        return self._cluster.send(commands)

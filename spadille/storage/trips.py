@@ -25,14 +25,14 @@ def borrowed(server: Redis) -> Iterator[Connection]:
         server.connection_pool.release(connection)
 
 
-def round_trip(server: Redis, connection: Connection, commands: Sequence[Words], **options: Any) -> list[Any]:
+def round_trip(server: Redis, connection: Connection, commands: Sequence[Words]) -> list[Any]:
     """Each command's reply, or its error."""
     packed = [pack_command(tuple(words)) for words in commands]  # type: ignore[arg-type]
     connection.send_packed_command([b"".join(packed)])
     replies = []
     for words in commands:
         try:
-            replies.append(server.parse_response(connection, words[0], **options))
+            replies.append(server.parse_response(connection, words[0]))
         except ResponseError as error:
             replies.append(error)
     return replies
