@@ -6,7 +6,7 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 STOP_SECONDS = 20
 RESTART_SECONDS = 1.0
@@ -24,11 +24,13 @@ class Child:
         command: Sequence[str],
         descriptors: Sequence[int],
         environment: Mapping[str, str] | None = None,
+        why_it_stopped: Callable[[], str] = str,
     ) -> None:
         self.name = name
         self._command = command
         self._descriptors = descriptors
         self._environment = environment
+        self._why_it_stopped = why_it_stopped
         self._start()
 
     @property
@@ -38,7 +40,8 @@ class Child:
     def revive(self) -> None:
         """Start it again if it has died, though not in a tight loop."""
         if not self.running and time.monotonic() > self._started_at + RESTART_SECONDS:
-            logger.warning("The %s stopped with status %s; starting it again", self.name, self._process.returncode)
+            status, why = self._process.returncode, self._why_it_stopped()
+            logger.warning("The %s stopped with status %s; starting it again. %s", self.name, status, why)
             self._cut_tether()
             self._start()
 

@@ -77,7 +77,10 @@ class DataFolder:
             PREFIX + name: start for name, start in GENERATED.items() if not environment.get(PREFIX + name, "").strip()
         }
         if made := {name: start + secrets.token_hex(24) for name, start in wanted.items() if not kept.get(name)}:
-            self._write_keys([*lines, *(f"{name}={value}" for name, value in made.items())])
+            try:
+                self._write_keys([*lines, *(f"{name}={value}" for name, value in made.items())])
+            except OSError as error:
+                raise SetupError(f"Cannot write {self.keys_file}: {error.strerror}.") from None
         return {name: (kept | made)[name] for name in wanted}
 
     def _write_keys(self, lines: list[str]) -> None:

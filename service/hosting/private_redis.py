@@ -1,15 +1,19 @@
 """A real Redis of our own: durable, never evicting, and reachable only through a socket in the data folder."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from service.hosting.children import Child, stop_together
 from service.hosting.data_folder import DataFolder
+from service.hosting.redis_failures import RedisFiles
 from service.hosting.redis_program import find_server, install_advice
 from spadille.settings import SetupError
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.opening import LOADING_SECONDS
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -19,25 +23,27 @@ def private_redis(folder: DataFolder, lock: int) -> Iterator[Child]:
         raise SetupError(
             f"No Redis or Valkey 7.0+ was found. Set SPADILLE_REDIS_URL, or install one:\n\n    {install_advice()}\n"
         )
-    log = folder.redis_folder / "redis.log"
+    files = RedisFiles(folder.redis_folder, program)
+    if damage := files.zeroed_end():
+        raise SetupError(damage)
     options = {
         "port": "0",
         "unixsocket": str(folder.socket),
         "unixsocketperm": "600",
         "dir": str(folder.redis_folder),
-        "logfile": str(log),
+        "logfile": str(files.log),
         "appendonly": "yes",
         "appendfsync": "always",
         "save": "",
         "maxmemory-policy": "noeviction",
     }
-    redis = Child(
-        "Redis server", [program, *(word for name, value in options.items() for word in (f"--{name}", value))], [lock]
-    )
+    command = [program, *(word for name, value in options.items() for word in (f"--{name}", value))]
+    redis = Child("Redis server", command, [lock], why_it_stopped=files.why_it_stopped)
     try:
         if not wait_for_answer(folder, lambda: redis.running):
-            last_lines = log.read_text(errors="replace").splitlines()[-5:] if log.exists() else []
-            raise SetupError("\n".join([f"Redis did not start. The end of {log}:", *last_lines]))
+            raise SetupError(f"Redis did not start. {files.why_it_stopped()}")
+        if dropped := files.dropped_at_start():
+            logger.warning("%s", dropped)
         yield redis
     finally:
         stop_together([redis])

@@ -1,0 +1,76 @@
+"""What is wrong with a private Redis's files or disk, and what to do about it."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+# Below this, the disk is taken to be why Redis stopped. Its own log cannot say so, being on the same disk.
+LITTLE_SPACE = 1 << 20
+LOG_BYTES = 1 << 16
+
+_AFTER_A_LOSS = "Follow 'A bad disk' in the runbook before anyone plays"
+
+
+class RedisFiles:
+    def __init__(self, folder: Path, program: str) -> None:
+        self.log = folder / "redis.log"
+        self._folder, self._program = folder, Path(program)
+        self._appended = folder / "appendonlydir"
+        self._log_read = self.log.stat().st_size if self.log.exists() else 0
+
+    def zeroed_end(self) -> str:
+        """Redis itself can take zeros for a value, or for a write that was cut short, and start without a word."""
+        for file in self._appended.glob("*.incr.aof"):
+            if _tail(file, 1) == b"\0":
+                return f"The end of {file} is zeros: the disk lost writes. {self._repair()}"
+        return ""
+
+    def dropped_at_start(self) -> str:
+        if re.search("(?i)truncating the AOF|AOF .*loaded anyway", self._news()):
+            return (
+                f"WARNING: REDIS DROPPED AN UNFINISHED WRITE from the end of its file in {self._appended}. After a "
+                "crash or a power cut, that write was never acknowledged. If the file was copied or damaged, "
+                f"acknowledged ones may be gone with it. {_AFTER_A_LOSS}."
+            )
+        return ""
+
+    def why_it_stopped(self) -> str:
+        news = self._news()
+        if version := re.search(r"Can't handle RDB format version (\d+)", news):
+            return (
+                f"{self._program} cannot read {self._folder}: another Redis or Valkey wrote it, in file format "
+                f"{version[1]}. Valkey reads no files of Redis 7.4 or later, and neither reads those of its own later "
+                "releases. Nothing was changed. Put the server that wrote it first on the PATH. To change servers, "
+                "run `spadille export --all` with that one, and `spadille import` into a new folder with the other."
+            )
+        if "No space left" in news or shutil.disk_usage(self._folder).free < LITTLE_SPACE:
+            return (
+                f"The disk of {self._folder} is full. Free some space, and delete nothing in that folder. "
+                "Redis stops before it acknowledges a write that it could not store."
+            )
+        if re.search("Bad file format|Unknown command .* reading the append only|Unexpected end of file", news):
+            return f"The append-only file in {self._appended} is damaged. {self._repair()}"
+        return "\n".join([f"The end of {self.log}:", *news.splitlines()[-5:]])
+
+    def _repair(self) -> str:
+        checker = self._program.with_name(self._program.name.replace("server", "check-aof"))
+        command = shlex.join([str(checker), "--fix", str(self._appended / "appendonly.aof.manifest")])
+        return (
+            f"Nothing was changed. Copy {self._folder} somewhere safe. Then restore a backup, or cut the file where "
+            f"the damage begins, which drops every later write, acknowledged or not:\n\n    {command}\n\n"
+            f"{_AFTER_A_LOSS}."
+        )
+
+    def _news(self) -> str:
+        """What Redis has logged since this was last asked."""
+        size = self.log.stat().st_size if self.log.exists() else 0
+        unread, self._log_read = size - self._log_read, size
+        return _tail(self.log, min(unread, LOG_BYTES)).decode(errors="replace") if unread > 0 else ""
+
+
+def _tail(file: Path, most: int) -> bytes:
+    with file.open("rb") as opened:
+        opened.seek(max(0, opened.seek(0, os.SEEK_END) - most))
+        return opened.read()
