@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from spadille.ids import is_game_id, partition_of
 from spadille.settings import Settings, SetupError
-from spadille.storage.opening import open_checked_store
+from spadille.storage.opening import check_for_play, open_checked_store
 from spadille.storage.store import Store
 
 # A hash from game id to what the game took from the ledger's registered players, less what it paid them.
@@ -45,4 +45,5 @@ def open_store_for_play(settings: Settings) -> Store:
     store = open_checked_store(settings)
     if Shelf(store).restore_is_unfinished():
         raise SetupError("A backup is only partly imported into this store. Run the same `spadille import` again.")
+    check_for_play(settings, store)
     return store

@@ -9,26 +9,32 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from redis import Redis
 from rq import Queue
 
 from events.house import House
 from events.metrics import Meter
+from events.pulse import WORKER_SILENCE_MS
 from events.shelf import open_store_for_play
 from spadille.logs import start_logging
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS, connect
+from spadille.storage.readiness import WORKER_TROUBLE, Unfit, check_queue, check_queue_at_start, explain
+from spadille.storage.store import Script
 from workers import announcer, clock, jobs
-from workers.hands import Hand
-from workers.lanes import LANES, OUTSIDE_MONEY, Lane
+from workers.lanes import LANES, OUTSIDE_MONEY
 from workers.relay import relay
+from workers.rq_worker import ThreadWorker
 
 STOP_SECONDS = 5
 RETRY_SECONDS = 0.5
 
+_NOTE = Script("redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])", "allow-oom")
+
 logger = logging.getLogger("workers")
 
 
-class Crew:
+class WorkerProcess:
     def __init__(self, house: House) -> None:
         self._house = house
         self._queue_url = house.settings.queue_url or house.settings.redis_url
@@ -39,32 +45,36 @@ class Crew:
         Meter(self._house, "worker").start()
         self._repeat("clock", partial(clock.run_clocks, self._house), clock.POLL_SECONDS)
         self._repeat("announcer", partial(announcer.announce, self._house), announcer.POLL_SECONDS)
+        # The relays may only read for hours. Sharing a client with the heartbeat, they learn of a failover from it.
+        shared, prefix = connect(self._queue_url, text=False), self._house.settings.key_prefix
         for lane in (*LANES, OUTSIDE_MONEY) if self._house.settings.wallet_url else LANES:
-            self._repeat(
-                f"relay {lane.name}", partial(relay, self._house.due, lane, self._queue(lane)), lane.poll_seconds
-            )
+            queue = lane.queue(shared, prefix)
+            self._repeat(f"relay {lane.name}", partial(relay, self._house.due, lane, queue), lane.poll_seconds)
             for _ in range(lane.hands):
+                # An RQ worker blocks on its client, and lengthens its timeout.
+                own = lane.queue(connect(self._queue_url, text=False), prefix)
                 self._busy.append(threading.Lock())
-                self._repeat(f"hand {lane.name}", partial(self._work, self._queue(lane), self._busy[-1]), RETRY_SECONDS)
-        self._repeat("pulse", partial(self._beat, self._queue(LANES[0])), 1)
+                self._repeat(f"RQ worker {lane.name}", partial(self._work, own, self._busy[-1]), RETRY_SECONDS)
+        self._repeat("heartbeat", partial(self._beat, shared), 1)
 
     def stop(self) -> None:
-        """Finish the jobs in hand. Any that does not make it is leased again."""
+        """Finish the jobs under way. Any that does not make it is leased again."""
         self._stopping.set()
         give_up = time.monotonic() + STOP_SECONDS
         for busy in self._busy:
             busy.acquire(timeout=max(0, give_up - time.monotonic()))
 
-    def _queue(self, lane: Lane) -> Queue:
-        # A client for each user: RQ's workers block on theirs, and lengthen its timeout.
-        return lane.queue(connect(self._queue_url, text=False), self._house.settings.key_prefix)
-
     def _work(self, queue: Queue, busy: threading.Lock) -> None:
-        Hand(queue, busy).work()
+        ThreadWorker(queue).take_jobs(busy)
 
-    def _beat(self, queue: Queue) -> None:
-        # A worker that cannot reach its queue pays nobody, and must not look ready.
-        queue.connection.ping()
+    def _beat(self, queue: Redis) -> None:
+        """A worker that cannot use its queue pays nobody. It must not look ready, and tells /readyz why."""
+        store = self._house.store
+        try:
+            check_queue(queue, store.keys.prefix)
+        except (Unfit, *STORE_ERRORS) as error:
+            store.run(_NOTE, [store.keys.shared(WORKER_TROUBLE)], [explain(error, "The queue"), WORKER_SILENCE_MS])
+            raise
         self._house.pulse.worker_beat()
 
     def _repeat(self, name: str, step: Callable[[], bool | None], pause_seconds: float) -> None:
@@ -79,7 +89,7 @@ class Crew:
                 except Exception as error:
                     if not failing:
                         logger.warning(
-                            "The %s is waiting: %s", name, error, exc_info=not isinstance(error, STORE_ERRORS)
+                            "The %s is waiting: %s", name, error, exc_info=not isinstance(error, (Unfit, *STORE_ERRORS))
                         )
                     more, failing = False, True
                 if not more:
@@ -93,13 +103,14 @@ def main() -> None:
     stop_signals = {signal.SIGINT, signal.SIGTERM}
     try:
         settings = read_settings(os.environ)
-        crew = Crew(House(settings, open_store_for_play(settings)))
+        process = WorkerProcess(House(settings, open_store_for_play(settings)))
+        check_queue_at_start(settings)
         signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals)
-        crew.start()
+        process.start()
     except SetupError as error:
         sys.exit(f"Error: {error}")
     signal.sigwait(stop_signals)
-    crew.stop()
+    process.stop()
 
 
 if __name__ == "__main__":

@@ -1,45 +1,72 @@
 """From the due lists to RQ. A job that is lost is only a lease that runs out."""
 
+import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
 from redis.exceptions import OutOfMemoryError
 from rq import Queue
 
-from events.due import MONEY, OUTSIDE_MONEY, Due, Work
+from events.due import MONEY, MONEY_LANES, Due, Work
+from spadille.storage.connections import STORE_ERRORS
+from spadille.storage.readiness import is_full
 from spadille.times import now_ms
 from workers import jobs
 from workers.lanes import Lane
 
 FAILED_JOB_SECONDS = 600
+# RQ spends more on a job than the ledger does on a payment. Work that calls outside can hang, so it goes alone.
+MOST_IN_A_JOB = {MONEY: 20}
+
+logger = logging.getLogger(__name__)
 
 
 def relay(due: Due, lane: Lane, queue: Queue) -> bool:
     """Enqueue what is due, as far as the queue has room. True if there may be more."""
-    room = lane.most_queued - queue.count
+    most_in_a_job = MOST_IN_A_JOB.get(lane.name, 1)
+    room = lane.most_queued - queue.count * most_in_a_job
+    if room < lane.most_queued and lane.name in MONEY_LANES and is_full(queue.connection):
+        # No RQ worker can take the jobs that are queued, so they must not keep the rest waiting.
+        room = lane.most_queued
     leased = due.lease(lane.name, now_ms(), lane.lease_ms, room) if room > 0 else []
     if not leased:
         return False
+    size = min(most_in_a_job, -(-len(leased) // lane.hands))
+    batches = [leased[start : start + size] for start in range(0, len(leased), size)]
     try:
-        _enqueue(leased, lane.lease_ms // 1000, queue)
+        _enqueue(batches, lane.lease_ms // 1000, queue)
     except OutOfMemoryError:
-        if lane.name not in (MONEY, OUTSIDE_MONEY):
+        if lane.name not in MONEY_LANES:
             raise
         # A full Redis takes no jobs, but lets what is owed be paid.
-        for work in leased:
-            jobs.perform(*work)
+        with ThreadPoolExecutor(lane.hands, "paying", jobs.current_house.set, (jobs.current_house.get(),)) as pool:
+            list(pool.map(perform_all, batches))
     return len(leased) == room
 
 
-def _enqueue(leased: list[Work], lease_seconds: int, queue: Queue) -> None:
+def perform_all(batch: Sequence[Sequence[Any]]) -> None:
+    """The RQ job."""
+    for work in batch:
+        try:
+            jobs.perform(*work)
+        except STORE_ERRORS as error:
+            # Its lease runs out. The rest may be on a primary that answers.
+            logger.warning("%s waits for Redis: %s", Work(*work).member, error)
+
+
+def _enqueue(batches: list[list[Work]], lease_seconds: int, queue: Queue) -> None:
     queue.enqueue_many(
         [
             Queue.prepare_data(
-                jobs.perform,
-                tuple(work),
-                description=work.member,
+                perform_all,
+                (batch,),
+                description=" ".join(work.member for work in batch),
                 timeout=lease_seconds,
                 ttl=lease_seconds,
                 result_ttl=0,
                 failure_ttl=FAILED_JOB_SECONDS,
             )
-            for work in leased
+            for batch in batches
         ]
     )

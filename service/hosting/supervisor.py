@@ -1,5 +1,6 @@
 """The whole service under one parent: the API, a worker and, with no Redis URL, a private Redis."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator, Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import requests
+from redis.exceptions import OutOfMemoryError
 
 from events.shelf import open_store_for_play
 from service.hosting.children import Child, stop_together
@@ -15,9 +17,12 @@ from service.hosting.data_folder import DataFolder
 from service.hosting.launching import address_of, api_command, listen, worker_command
 from service.hosting.private_redis import private_redis
 from spadille.settings import PREFIX, Settings, SetupError, read_settings
-from spadille.storage.connections import check_queue_url
+from spadille.storage.readiness import check_queue_at_start, explain
 
 READY_SECONDS = 120
+STORE_IS_FULL = explain(OutOfMemoryError(), "The store")
+
+logger = logging.getLogger(__name__)
 
 
 class Running(NamedTuple):
@@ -44,12 +49,12 @@ def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, st
                 environment[f"{PREFIX}GUESTS"] = "on"
         settings = read_settings(environment)
         settings.require("platform_keys", "admin_keys", "secret")
-        check_queue_url(settings)
         # Held here, so that clients wait in its backlog while the API restarts.
         listener = stack.enter_context(listen(host, port))
         if folder:
             children.append(stack.enter_context(private_redis(folder, locks[0])))
         open_store_for_play(settings).redis.close()
+        check_queue_at_start(settings)
 
         own: list[Child] = []
         stack.callback(stop_together, own)
@@ -60,16 +65,21 @@ def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, st
 
 
 def _wait_until_ready(url: str, children: list[Child]) -> None:
-    give_up = time.monotonic() + READY_SECONDS
+    give_up, trouble = time.monotonic() + READY_SECONDS, "The API does not answer."
     with requests.Session() as session:
         session.trust_env = False
         while time.monotonic() < give_up:
             if dead := [child.name for child in children if not child.running]:
                 raise SetupError(f"The {dead[0]} stopped while starting. Its own message is above.")
             try:
-                if session.get(f"{url}/readyz", timeout=2).ok:
+                if (answer := session.get(f"{url}/readyz", timeout=2)).ok:
+                    return
+                trouble = answer.json()["detail"]
+                if trouble == STORE_IS_FULL:
+                    # It can still pay what it owes, and be archived.
+                    logger.warning("%s", trouble)
                     return
             except requests.RequestException:
                 pass
             time.sleep(0.05)
-    raise SetupError(f"The service was not ready after {READY_SECONDS} seconds.")
+    raise SetupError(f"The service was not ready after {READY_SECONDS} seconds. {trouble}")

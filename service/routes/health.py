@@ -6,6 +6,9 @@ from service.calls import Call
 from service.contract.health import Health
 from service.operations import ANYONE, Routes
 from spadille.rules import Refusal
+from spadille.storage.readiness import WORKER_TROUBLE, store_trouble
+
+NO_WORKER = "No worker is running, so nobody is paid and no clock runs. Start `spadille worker`."
 
 routes = Routes("Service")
 
@@ -18,9 +21,11 @@ def check_health(call: Call) -> dict[str, Any]:
 
 @routes.add("GET /readyz", who=ANYONE, answers={200: Health}, errors=("unavailable",))
 def check_readiness(call: Call) -> dict[str, Any]:
-    """Whether the store answers, and a worker has been heard from in the last five seconds."""
+    """Whether the store takes writes, and a worker that can use its queue was heard from in the last five seconds."""
+    store = call.house.store
+    if trouble := store_trouble(store):
+        raise Refusal("unavailable", trouble)
     if not call.house.pulse.workers_alive():
-        raise Refusal(
-            "unavailable", "No worker is running, so nobody is paid and no clock runs. Start `spadille worker`."
-        )
+        trouble = store.call("GET", store.keys.shared(WORKER_TROUBLE))
+        raise Refusal("unavailable", f"Nobody is paid. {trouble}" if trouble else NO_WORKER)
     return {"status": "ok"}

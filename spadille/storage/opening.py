@@ -1,5 +1,6 @@
 """Open a store: make it if it is new, and refuse a Redis that cannot be trusted with money."""
 
+import base64
 import logging
 import time
 
@@ -10,6 +11,7 @@ from spadille.settings import Settings, SetupError
 from spadille.storage.cluster import Cluster
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.keys import Keys
+from spadille.storage.readiness import check_rights, mode_of
 from spadille.storage.sentinel import FollowingPool
 from spadille.storage.store import ClusterStore, ReplicatedStore, Script, Store
 from spadille.storage.urls import CLUSTER, SENTINEL
@@ -17,6 +19,8 @@ from spadille.storage.urls import CLUSTER, SENTINEL
 FORMAT_VERSION = 1
 PARTITIONS = 64
 LOADING_SECONDS = 600
+# The least that Standard Webhooks asks for.
+SECRET_BYTES = 24
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +61,35 @@ def open_checked_store(settings: Settings) -> Store:
         time.sleep(0.5)
 
 
+def check_for_play(settings: Settings, store: Store) -> None:
+    """What the API and the workers need beyond an admin's command. Every reason to stop is a SetupError."""
+    if any(len(base64.b64decode(each.removeprefix("whsec_"))) < SECRET_BYTES for each in settings.wallet_secret):
+        logger.warning(
+            "WARNING: SPADILLE_WALLET_SECRET IS SHORT. Whoever guesses it can move money in the platform's wallet. "
+            "Use %d random bytes or more: whsec_$(openssl rand -base64 32).",
+            SECRET_BYTES,
+        )
+    try:
+        for server, primary in _primaries(store.redis).items():
+            check_rights(primary, store, server)
+            if settings.wallet_url:
+                _check_replication(primary, server)
+    except STORE_ERRORS as error:
+        raise SetupError(f"Cannot use the Redis at SPADILLE_REDIS_URL: {error}") from None
+
+
+def _check_replication(primary: Redis, server: str) -> None:
+    info = primary.info("replication")
+    may_fail_over = info.get("connected_slaves") or isinstance(primary.connection_pool, FollowingPool)
+    # Redis gives this count only while min-replicas-to-write is in force.
+    if may_fail_over and "min_slaves_good_slaves" not in info:
+        logger.warning(
+            "WARNING: %s CAN ACKNOWLEDGE A WRITE THAT NO REPLICA HAS. After a failover, the platform's wallet could "
+            "hold payments that no log has. Set min-replicas-to-write 1.",
+            server.upper(),
+        )
+
+
 def _kind_of_store(redis: Redis) -> type[Store]:
     if isinstance(redis, Cluster):
         return ClusterStore
@@ -65,18 +98,20 @@ def _kind_of_store(redis: Redis) -> type[Store]:
     return Store
 
 
-def _check_primaries(redis: Redis) -> None:
-    # INFO, as hosted services often switch CONFIG off.
+def _primaries(redis: Redis) -> dict[str, Redis]:
+    """Each under the name that messages give it."""
     if isinstance(redis, Cluster):
-        for node in redis.primaries():
-            _check(node.redis.info(), f"The primary {node.address[0]}:{node.address[1]}")
-        return
-    info = redis.info()
-    # Valkey has its own name for the mode.
-    mode = info.get("redis_mode") or info.get("server_mode")
-    if mode in (CLUSTER, SENTINEL):
-        raise SetupError(f"This Redis runs in {mode} mode. Start SPADILLE_REDIS_URL with redis+{mode}://.")
-    _check(info, "This Redis")
+        return {f"The primary {name}": primary for name, primary in redis.primaries().items()}
+    return {"This Redis": redis}
+
+
+def _check_primaries(redis: Redis) -> None:
+    for server, primary in _primaries(redis).items():
+        # INFO, as hosted services often switch CONFIG off.
+        info = primary.info()
+        if (mode := mode_of(info)) in (CLUSTER, SENTINEL) and not isinstance(redis, Cluster):
+            raise SetupError(f"This Redis runs in {mode} mode. Start SPADILLE_REDIS_URL with redis+{mode}://.")
+        _check(info, server)
 
 
 def _check(info: dict[str, object], server: str) -> None:

@@ -1,10 +1,8 @@
 """An RQ worker that lives in a thread, so that one process can wait on several slow calls at once."""
 
 import threading
-from typing import Any
 
 from rq import Queue, SimpleWorker
-from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import BaseDeathPenalty
 
@@ -21,26 +19,25 @@ class _NoInterruption(BaseDeathPenalty):
         pass
 
 
-class Hand(SimpleWorker):
+class ThreadWorker(SimpleWorker):
     death_penalty_class = _NoInterruption
     # RQ would back off for up to a minute after losing Redis.
     max_connection_wait_time = 1.0
 
-    def __init__(self, queue: Queue, busy: threading.Lock) -> None:
-        """`busy` is held during a job: whoever takes it has stopped this hand between jobs."""
+    def __init__(self, queue: Queue) -> None:
         super().__init__([queue], connection=queue.connection, serializer=JSONSerializer, worker_ttl=20)
-        self._busy = busy
 
-    def execute_job(self, job: Job, queue: Queue) -> Any:
-        with self._busy:
-            return super().execute_job(job, queue)
+    def take_jobs(self, busy: threading.Lock) -> None:
+        """Until Redis fails. `busy` is held during a job: whoever takes it has stopped this worker between jobs.
 
-    def _install_signal_handlers(self) -> None:
-        """Signals belong to the main thread."""
-
-    def subscribe(self) -> None:
-        """RQ's remote commands are not used, and their thread can stall a shutdown for a minute."""
-
-    def bootstrap(self, *_: object, **__: object) -> None:
-        """RQ's own would also replace the process's log handlers."""
+        RQ's own `work` needs the main thread for its signals, and replaces the process's log handlers.
+        """
         self.register_birth()
+        try:
+            while True:
+                self.check_for_suspension(burst=False)
+                if taken := self.dequeue_job_and_maintain_ttl(self.dequeue_timeout):
+                    with busy:
+                        self.execute_job(*taken)
+        finally:
+            self.register_death()
