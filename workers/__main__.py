@@ -22,7 +22,7 @@ from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.readiness import WORKER_TROUBLE, Unfit, check_queue, check_queue_at_start, explain
 from spadille.storage.store import Script
 from workers import announcer, clock, jobs
-from workers.lanes import LANES, OUTSIDE_MONEY
+from workers.lanes import LANES, OUTSIDE_LANES
 from workers.relay import relay
 from workers.rq_worker import ThreadWorker
 
@@ -47,7 +47,7 @@ class WorkerProcess:
         self._repeat("announcer", partial(announcer.announce, self._house), announcer.POLL_SECONDS)
         # The relays may only read for hours. Sharing a client with the heartbeat, they learn of a failover from it.
         shared, prefix = connect(self._queue_url, text=False), self._house.settings.key_prefix
-        for lane in (*LANES, OUTSIDE_MONEY) if self._house.settings.wallet_url else LANES:
+        for lane in (*LANES, *OUTSIDE_LANES) if self._house.settings.wallet_url else LANES:
             queue = lane.queue(shared, prefix)
             self._repeat(f"relay {lane.name}", partial(relay, self._house.due, lane, queue), lane.poll_seconds)
             for _ in range(lane.hands):

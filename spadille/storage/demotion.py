@@ -18,7 +18,7 @@ class Demoted(ConnectionLost):
 
 class PrimaryPool(BlockingConnectionPool):
     def make_connection(self) -> Any:
-        connection = super().make_connection()
+        connection = super().make_connection()  # type: ignore[no-untyped-call]
         connection.pool = self
         return connection
 

@@ -15,7 +15,7 @@ from spadille.storage.connections import connect
 from spadille.times import now_ms
 from tests.harness.deployment import open_house, settings_for
 from workers.clock import run_clocks
-from workers.hands import Hand
+from workers.rq_worker import ThreadWorker
 
 ANTE = 100
 
