@@ -60,5 +60,19 @@ services:
       start_period: 10m
     volumes: ["redis:/data"]
 
+  # `docker compose --profile witness up`. Beside the house, it guards against a leaked store or backup, and not
+  # against the house. One for somebody else's tables runs on another machine.
+  witness:
+    <<: *common
+    profiles: [witness]
+    # The image's health check asks port 8000.
+    command: [witness, --host, 0.0.0.0, --port, "8000", --data-dir, /data/witness]
+    # Not the .env file: a witness needs none of the house's secrets.
+    environment:
+      SPADILLE_WITNESS_CLIENT_KEYS: ${SPADILLE_WITNESS_CLIENT_KEYS:-}
+    ports: ["127.0.0.1:8001:8000"]
+    volumes: ["witness:/data"]
+
 volumes:
   redis:
+  witness:

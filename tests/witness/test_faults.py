@@ -116,9 +116,8 @@ def test_killed_under_load_it_signs_no_number_twice(tmp_path):
             each.result()
 
         assert max(map(len, signed.values())) == 1
-        assert all(
-            witness.game(game)["calls"] >= max(n for g, n in signed if g == game and signed[g, n]) for game in "ab"
-        )
+        counted = {game: witness.game(game)["calls"] for game in "abcdef"}
+        assert [(game, number) for (game, number), got in signed.items() if got and number > counted[game]] == []
 
 
 # It kills itself at the Nth line that the database's code runs for one call, and prints once the call is answered.
