@@ -15,6 +15,7 @@ from service.dispatch import Dispatcher
 from service.observing import CODE, Observer
 from service.operations import DISPATCHER
 from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
+from service.public_url import under_public_url
 from service.rate_limits import PlayerLimit, TooFast
 from service.request_headers import merge_repeated_headers
 from service.responses import JsonResponse
@@ -53,6 +54,8 @@ def create_app(services: Services, meter: Meter) -> Flask:
     for kind in (Refusal, HTTPException, WalletUnavailable, *STORE_ERRORS):
         app.register_error_handler(kind, _answer_error)
 
+    if settings.public_url:
+        app.wsgi_app = under_public_url(app.wsgi_app, settings.public_url)  # type: ignore[method-assign,assignment]
     if settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.proxies)  # type: ignore[method-assign]
     return app

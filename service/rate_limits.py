@@ -96,7 +96,7 @@ def admit_guest(store: Store, network: str) -> None:
         raise TooFast(f"One address may sign up {GUESTS_AN_HOUR} guests an hour.", wait_ms)
 
 
-def client_network(environ: Mapping[str, Any], _proxies: int = 0) -> str:
+def client_network(environ: Mapping[str, Any]) -> str:
     """ProxyFix has put the trusted proxy's word in REMOTE_ADDR. If that is no address, the proxy's own counts."""
     peer = environ.get("werkzeug.proxy_fix.orig", environ).get("REMOTE_ADDR") or ""
     return _network_of(environ.get("REMOTE_ADDR", "")) or _network_of(peer)

@@ -1,3 +1,0 @@
-"""Moved to `service.responses`."""
-
-from service.responses import JsonResponse as JsonResponse
