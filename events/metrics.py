@@ -4,7 +4,7 @@ import atexit
 import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -52,8 +52,10 @@ class Health(NamedTuple):
 
 class Meter:
     def __init__(self, house: House, role: str, streams: Callable[[], int] = lambda: 0) -> None:
-        # Keyed by a name and its labels, none with a space. Only an API process adds to it, and it has no threads.
-        self.counts: defaultdict[tuple[str, ...], int] = defaultdict(int)
+        # Keyed by a name and its labels, none with a space.
+        self._counts: defaultdict[tuple[str, ...], int] = defaultdict(int)
+        # Not the lock of `report`, which is held while Redis answers.
+        self._counting = threading.Lock()
         self._house = house
         self._role = role
         self._streams = streams
@@ -67,15 +69,21 @@ class Meter:
         threading.Thread(target=self._report_for_ever, name="meter", daemon=True).start()
         atexit.register(self._try_report, 0)
 
+    def add(self, counts: Mapping[tuple[str, ...], int]) -> None:
+        with self._counting:
+            for name, count in counts.items():
+                self._counts[name] += count
+
     def report(self, silence_seconds: int = SILENCE_SECONDS) -> None:
         with self._lock:
             if self._unsent:
                 # Under its old number: if only the reply was lost, it is not counted twice.
                 self._send(silence_seconds)
             if conflicts := self._house.commands.conflicts - self._conflicts:
-                self.counts["conflicts",] += conflicts
+                self.add({("conflicts",): conflicts})
                 self._conflicts += conflicts
-            self._unsent, self.counts = self.counts, defaultdict(int)
+            with self._counting:
+                self._unsent, self._counts = self._counts, defaultdict(int)
             self._batch += 1
             self._send(silence_seconds)
 

@@ -44,9 +44,9 @@ class Observer:
         return response
 
     def _note(self, environ: WSGIEnvironment, own_id: str, status: str, seconds: float) -> None:
-        operation, counts, micros = environ.get(OPERATION, "other"), self._meter.counts, int(seconds * 1e6)
-        counts["requests", operation, status, BUCKETS[bisect_left(BUCKET_SECONDS, seconds)]] += 1
-        counts["microseconds", operation] += micros
+        operation, micros = environ.get(OPERATION, "other"), int(seconds * 1e6)
+        bucket = BUCKETS[bisect_left(BUCKET_SECONDS, seconds)]
+        self._meter.add({("requests", operation, status, bucket): 1, ("microseconds", operation): micros})
         if operation not in _PROBES and (self._log_all or status >= "500"):
             _log(environ, operation, own_id, int(status), micros)
 

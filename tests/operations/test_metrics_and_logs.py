@@ -97,12 +97,12 @@ def test_a_report_whose_reply_was_lost_is_counted_once(house, monkeypatch):
         run(*arguments)
         raise ConnectionLost
 
-    meter.counts["things",] += 2
+    meter.add({("things",): 2})
     with monkeypatch.context() as patch:
         patch.setattr(house.store, "run", lose_reply)
         with pytest.raises(ConnectionLost):
             meter.report()
-    meter.counts["things",] += 1
+    meter.add({("things",): 1})
     meter.report()
 
     assert metrics.totals(house.store) == {("things",): 3}
