@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from events.games import Game, Games, no_such_game
 from events.log import PAGE_ENTRIES, Entry, Log
+from events.unreadable import reading
 from spadille.rules import Event, Refusal, State, fold
 
 PAGE_EVENTS = 100
@@ -13,7 +14,7 @@ PAGE_EVENTS = 100
 REST_SECONDS = 0.002
 QUEUE_SECONDS = 30
 
-_reading = threading.Lock()
+_resting = threading.Lock()
 
 
 def event_pages(games: Games, game: Game, after: int = 0, until: int | None = None) -> Iterator[list[Event]]:
@@ -23,7 +24,9 @@ def event_pages(games: Games, game: Game, after: int = 0, until: int | None = No
     while after < until:
         if not short:
             _wait_for_turn()
-        if not (events := games.events(game, after, min(PAGE_EVENTS, until - after))):
+        with reading(game.state.id):
+            events = games.events(game, after, min(PAGE_EVENTS, until - after))
+        if not events:
             # Archived, or lost in a failover, since the read began. Stopping here would pass a part off as the whole.
             raise no_such_game()
         yield events
@@ -31,7 +34,8 @@ def event_pages(games: Games, game: Game, after: int = 0, until: int | None = No
 
 
 def state_as_of(games: Games, game: Game, version: int) -> State:
-    return fold(None, (event for events in event_pages(games, game, until=version) for event in events))
+    with reading(game.state.id):
+        return fold(None, (event for events in event_pages(games, game, until=version) for event in events))
 
 
 class PacedLog(Log):
@@ -48,9 +52,9 @@ class PacedLog(Log):
 
 def _wait_for_turn() -> None:
     """Only the rest is under the lock, so that neither a slow client nor a slow Redis holds up other readers."""
-    if not _reading.acquire(timeout=QUEUE_SECONDS):
+    if not _resting.acquire(timeout=QUEUE_SECONDS):
         raise Refusal("unavailable", "Too many long games are being read just now. Send the request again.")
     try:
         time.sleep(REST_SECONDS)
     finally:
-        _reading.release()
+        _resting.release()

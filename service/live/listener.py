@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from events.house import House
 from events.pulse import BEAT_SECONDS
+from events.unreadable import Unreadable
 from service.live.hub import Hub, Room
 from spadille.storage.connections import STORE_ERRORS
 
@@ -67,8 +68,8 @@ class Listener:
                 batch, self._house.log.last_versions([room.game_id for room in batch]), strict=True
             ):
                 if version not in (None, room.version):
-                    # One lost primary must not stop the news of games on the others.
-                    with suppress(*STORE_ERRORS):
+                    # One lost primary, or one damaged log, must not stop the news of other games.
+                    with suppress(Unreadable, *STORE_ERRORS):
                         self._correct(room)
 
     def _correct(self, room: Room) -> None:

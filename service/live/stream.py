@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import orjson
 
 from events.games import Game, Games
+from events.unreadable import Unreadable
 from service.heavy_reads import event_pages
 from service.live.hub import Watch
 from spadille.rules import Event, Refusal, audience, show
@@ -28,6 +29,9 @@ class Stream:
             try:
                 yield from self._catch_up(unsure)
                 unsure = False
+            except Unreadable:
+                # Connecting again says why.
+                return
             except (Refusal, *STORE_ERRORS) as error:
                 if isinstance(error, Refusal) and error.code == "not_found":
                     return

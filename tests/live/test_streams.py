@@ -113,6 +113,22 @@ def test_damaged_tickets_and_cursors_are_refused_cleanly(service):
     } == {422}
 
 
+def test_a_damaged_log_ends_its_own_streams_and_no_others(deploy):
+    service = deploy(workers=0)
+    damaged, sound, store = service.table(), service.table(), service.house().store
+
+    with (
+        service.platform.stream(f"{damaged.path}/stream") as ended,
+        service.platform.stream(f"{sound.path}/stream?after=1") as going,
+    ):
+        ended.until(1)
+        store.call("XADD", store.keys.log(damaged.id), "2-0", "t", "token", "e", "not events")
+        store.call("PUBLISH", store.keys.notices, f"game {damaged.id} 2")
+        assert list(ended) == []
+        sound.seat(service.player())
+        assert going.until(2)[0]["type"] == "ante_paid"
+
+
 def test_erasing_a_player_ends_their_streams(service):
     player, table = service.player(funds=0), service.table()
 
