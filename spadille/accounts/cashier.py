@@ -15,7 +15,7 @@ class Cashier:
 
     def move(self, kind: str, player: str, amount: int, currency: str, key: str) -> Movement:
         """A deposit, withdrawal, grant or forfeit. The key becomes the transaction id, so it is kept for ever."""
-        entry = Movement(now_ms(), f"{kind}:{digest(player, key, length=32)}", kind, kind, amount, currency, player)
+        entry = Movement(now_ms(), _transaction_id(kind, player, key), kind, kind, amount, currency, player)
         try:
             if self._ledger.find(player, entry.transaction_id):
                 return self._ledger.post(entry)
@@ -24,6 +24,10 @@ class Cashier:
             raise Refusal(
                 "idempotency_key_reused", f"That key was used for a different {kind}. Send a new key."
             ) from None
+
+    def find(self, kind: str, player: str, key: str) -> Movement | None:
+        """What `move` entered with this key, if anything."""
+        return self._ledger.find(player, _transaction_id(kind, player, key))
 
     def stands(self, row: Movement) -> bool:
         """Whether a cashier's row in the journal really happened."""
@@ -50,3 +54,7 @@ class Cashier:
         assert entry.player
         if not self.stands(entry):
             self._store.call("ZREM", self.journal_key(entry.player), entry.encode())
+
+
+def _transaction_id(kind: str, player: str, key: str) -> str:
+    return f"{kind}:{digest(player, key, length=32)}"

@@ -24,6 +24,8 @@ ALLOWED = {
     "GET /v1/records": SIGNED_IN,
     "POST /v1/guests": EVERYONE,
     "POST /v1/tokens": "guest",
+    "POST /v1/top-ups": "guest",
+    "GET /v1/currencies": EVERYONE,
     "POST /v1/players": "platform",
     "GET /v1/players": "platform admin",
     "GET /v1/players/{player_id}": "self platform admin",
