@@ -14,7 +14,7 @@ from spadille.storage.store import Script, Store
 from spadille.times import now_ms
 
 KEY = "held"
-# A hash from game id to the admin who voided it, and the version that the game had then.
+# A hash from game id to the admin who voided it, the version that the game had then, and when it was held.
 VOIDED = "voided"
 
 _LIFT = Script(
@@ -64,6 +64,7 @@ class Override(NamedTuple):
 class Void(NamedTuple):
     by: str
     version: int
+    held_at: int
 
 
 def overtaken() -> Refusal:

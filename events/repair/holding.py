@@ -70,7 +70,7 @@ def void(house: House, game_id: str, by: str) -> list[WrittenOff]:
     """Settle a held game with no wallet call. Safe to repeat, and any admin may finish one that was cut short."""
     hold = house.holds.find(game_id)
     if hold and not hold.voided_by:
-        hold = house.holds.begin_void(hold, Void(by, house.games.load(game_id).state.version))
+        hold = house.holds.begin_void(hold, Void(by, house.games.load(game_id).state.version, hold.at))
     begun = house.holds.void_of(game_id)
     if begun is None:
         raise _not_held()
