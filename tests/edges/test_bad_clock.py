@@ -1,0 +1,39 @@
+"""A host whose clock is wrong moves nobody's deadline."""
+
+import re
+import shutil
+import time
+
+import pytest
+
+from spadille.rules import parse_time
+from tests.harness.processes import SPADILLE, eventually
+
+
+@pytest.mark.skipif(not shutil.which("faketime"), reason="It needs Debian's faketime.")
+def test_processes_an_hour_out_keep_the_stores_time_and_a_metric_shows_it(deploy):
+    service = deploy(workers=0)
+    service.add_worker(("faketime", "--exclude-monotonic", "-f", "-1h", *SPADILLE, "worker"))
+    fast = service.add_api(("faketime", "--exclude-monotonic", "-f", "+1h", *SPADILLE, "api"))
+    won = service.table(max_players=2).seat(service.player().at(fast.url), service.player().at(fast.url))
+    won.knock_out()
+
+    skew = eventually(
+        lambda: re.search(r"\nspadille_clock_skew_seconds (3\S+)", service.admin.send("GET", "/metrics").text)
+    )
+    fast.kill()
+    silent = service.started(turn_seconds=1)
+
+    assert float(skew[1]) == pytest.approx(3600, abs=60)
+    assert won.settled()
+    assert max(parse_time(event["at"]) for event in won.events()) / 1000 == pytest.approx(time.time(), abs=300)
+    eventually(lambda: any(event["automatic"] for event in silent.events()))
+
+
+def test_a_heartbeat_from_the_future_is_put_right_by_the_next(house):
+    ahead = house.store.call("TIME")[0] * 1000 + 3_600_000
+    house.store.call("HSET", house.store.keys.shared("pulse"), "alive_at", ahead, "outage_ended_at", ahead)
+
+    house.pulse.api_beat(after_trouble=False)
+
+    assert max(house.pulse.api_uptime()) < ahead - 3_000_000
