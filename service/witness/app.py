@@ -13,6 +13,7 @@ from service.witness.folder import open_folder
 from service.witness.routes import Witness, routes
 
 MAX_BODY_BYTES = 1024
+_GET_PATHS = r"(/v1/key|/v1/games/[^/]+|/[^/]+)$"
 
 
 def create_app(folder: str) -> Flask:
@@ -25,7 +26,7 @@ def create_app(folder: str) -> Flask:
     app.register_blueprint(routes)
     app.register_error_handler(HTTPException, _problem)
     app.after_request(_never_cached)
-    CORS(app, methods=["GET"], send_wildcard=True)
+    CORS(app, resources=_GET_PATHS, methods=["GET"], send_wildcard=True)
     return app
 
 

@@ -156,7 +156,7 @@ paths:
       responses:
         "200":
           description: OpenAPI 3.1.
-          content: {application/yaml: {}}
+          content: {text/yaml: {schema: {type: string}}}
 components:
   securitySchemes:
     clientKey: {type: http, scheme: bearer, description: One of `SPADILLE_WITNESS_CLIENT_KEYS`.}

@@ -93,7 +93,7 @@ def check_readiness() -> dict[str, Any]:
 
 @routes.get("/openapi.yaml")
 def get_description() -> Response:
-    return send_file(DESCRIPTION, "application/yaml")
+    return send_file(DESCRIPTION, "text/yaml")
 
 
 def _body(*names: str) -> dict[str, Any]:

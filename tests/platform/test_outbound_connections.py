@@ -16,6 +16,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from spadille import outbound
 from spadille.outbound import NoAnswer, open_session, post
 from spadille.settings import SetupError
+from tests.harness.deployment import settings_for
+from tests.harness.processes import spadille
 from tests.platform.wallets import Server
 
 PAID = b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"
@@ -199,6 +201,14 @@ def test_a_bad_bundle_is_refused_by_name(content, tmp_path, monkeypatch):
     monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(path))
     with pytest.raises(SetupError, match=f"REQUESTS_CA_BUNDLE: .*{path}"):
         outbound.trusted("")
+
+
+@pytest.mark.parametrize("command", [("api", "--port", 0), ("worker",)], ids=["api", "worker"])
+def test_a_bad_bundle_stops_start_up(command, redis_server, tmp_path):
+    ran = spadille(*command, settings=settings_for(redis_server.url, CA_BUNDLE=tmp_path / "missing.pem"))
+
+    assert ran.returncode != 0
+    assert "SPADILLE_CA_BUNDLE: cannot read" in ran.stderr
 
 
 def test_a_signature_carries_the_shared_time(monkeypatch):
