@@ -4,6 +4,7 @@ Each lane has its own list in each partition, so that a backlog in one cannot hi
 """
 
 import random
+from functools import cache
 from typing import NamedTuple
 
 import orjson
@@ -131,30 +132,49 @@ class Trouble(NamedTuple):
     at: int
 
 
+def _take_shares(waiting: list[tuple[int, int]], room: int) -> dict[int, int]:
+    """Take partitions off `waiting`, where each has its count of due work, until `room` is shared out among them."""
+    shares = {}
+    while waiting and room:
+        partition, count = waiting.pop()
+        shares[partition] = min(count, room)
+        room -= shares[partition]
+    return shares
+
+
 class Due:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._lists = cache(lambda lane: [key_of(store, Work(lane, each, "")) for each in store.keys.partitions])
 
     def lease(self, lane: str, until: int, lease_ms: int, most: int) -> list[Work]:
         """Take work that was due by `until`. Unless it is finished, it falls due again when the lease ends."""
-        keys = {each: self._store.keys.in_partition(each, f"due:{lane}") for each in self._store.keys.partitions}
-        counts = self._store.survey(("ZCOUNT", key, "-inf", until) for key in keys.values())
-        waiting = [partition for partition, count in zip(keys, counts, strict=True) if count]
+        keys = self._lists(lane)
+        waiting = list(self._store.count_up_to(keys, until).items())
         random.shuffle(waiting)
         leased: list[Work] = []
         failure: Exception | None = None
-        for partition in waiting:
-            if len(leased) >= most:
-                break
-            held, now = self._store.keys.in_partition(partition, holds.KEY), now_ms()
-            args = [until, now + lease_ms, most - len(leased), now + HELD_RETRY_MS]
+        # A further round makes up for work that was held, or that another worker took first.
+        while waiting and len(leased) < most:
+            shares, now = _take_shares(waiting, most - len(leased)), now_ms()
+            calls = [
+                (
+                    [keys[partition], self._store.keys.in_partition(partition, holds.KEY)],
+                    [until, now + lease_ms, share, now + HELD_RETRY_MS],
+                )
+                for partition, share in shares.items()
+            ]
             try:
-                members = self._store.run(_LEASE, [keys[partition], held], args)
+                replies = self._store.run_each(_LEASE, calls)
             except STORE_ERRORS as error:
-                # One partition in trouble must not waste the leases taken in the others.
                 failure = error
-                continue
-            leased += [Work(lane, partition, member) for member in members]
+                break
+            for partition, members in zip(shares, replies, strict=True):
+                if isinstance(members, Exception):
+                    failure = members
+                else:
+                    leased += [Work(lane, partition, member) for member in members]
+        # One partition in trouble must not waste the leases taken in the others.
         if failure and not leased:
             raise failure
         return leased

@@ -50,7 +50,7 @@ class WorkerProcess:
         for lane in (*LANES, *OUTSIDE_LANES) if self._house.settings.wallet_url else LANES:
             queue = lane.queue(shared, prefix)
             self._repeat(f"relay {lane.name}", partial(relay, self._house.due, lane, queue), lane.poll_seconds)
-            for _ in range(lane.hands):
+            for _ in range(lane.threads):
                 # An RQ worker blocks on its client, and lengthens its timeout.
                 own = lane.queue(connect(self._queue_url, text=False), prefix)
                 self._busy.append(threading.Lock())

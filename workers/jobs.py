@@ -1,4 +1,4 @@
-"""The RQ job. It carries only the name of some due work, and looks everything else up."""
+"""What an RQ job does. It carries only the names of due work, and looks everything else up."""
 
 import logging
 from collections.abc import Callable

@@ -14,11 +14,11 @@ from events.webhooks.keys import DELIVER
 
 class Lane(NamedTuple):
     name: str
-    hands: int
+    threads: int
     poll_seconds: float
     # How soon work that died with its worker is taken up again.
     lease_ms: int
-    # Enough to keep the hands busy between polls, and few enough to be done within the lease.
+    # Enough to keep the threads busy between polls, and few enough to be done within the lease.
     most_queued: int
 
     def queue(self, connection: Redis, key_prefix: str) -> Queue:
@@ -26,10 +26,13 @@ class Lane(NamedTuple):
 
 
 LANES = (
-    Lane(due.MONEY, hands=2, poll_seconds=0.1, lease_ms=10_000, most_queued=100),
-    Lane(due.CHORES, hands=1, poll_seconds=5, lease_ms=60_000, most_queued=100),
-    # A hand for each endpoint, so that all but one can hang.
-    Lane(DELIVER, hands=MAX_ENDPOINTS, poll_seconds=0.2, lease_ms=courier.LEASE_MS, most_queued=MAX_ENDPOINTS),
+    Lane(due.MONEY, threads=2, poll_seconds=0.1, lease_ms=10_000, most_queued=100),
+    Lane(due.CHORES, threads=1, poll_seconds=5, lease_ms=60_000, most_queued=100),
+    # A thread for each endpoint, so that all but one can hang.
+    Lane(DELIVER, threads=MAX_ENDPOINTS, poll_seconds=0.2, lease_ms=courier.LEASE_MS, most_queued=MAX_ENDPOINTS),
 )
-OUTSIDE_MONEY = Lane(due.OUTSIDE_MONEY, hands=8, poll_seconds=0.1, lease_ms=15_000, most_queued=16)
-OUTSIDE_LANES = (OUTSIDE_MONEY, Lane(due.OUTSIDE_ROLLBACKS, hands=4, poll_seconds=0.2, lease_ms=15_000, most_queued=16))
+OUTSIDE_MONEY = Lane(due.OUTSIDE_MONEY, threads=8, poll_seconds=0.1, lease_ms=15_000, most_queued=16)
+OUTSIDE_LANES = (
+    OUTSIDE_MONEY,
+    Lane(due.OUTSIDE_ROLLBACKS, threads=4, poll_seconds=0.2, lease_ms=15_000, most_queued=16),
+)

@@ -32,7 +32,7 @@ def relay(due: Due, lane: Lane, queue: Queue) -> bool:
     leased = due.lease(lane.name, now_ms(), lane.lease_ms, room) if room > 0 else []
     if not leased:
         return False
-    size = min(most_in_a_job, -(-len(leased) // lane.hands))
+    size = min(most_in_a_job, -(-len(leased) // lane.threads))
     batches = [leased[start : start + size] for start in range(0, len(leased), size)]
     try:
         _enqueue(batches, lane.lease_ms // 1000, queue)
@@ -40,7 +40,7 @@ def relay(due: Due, lane: Lane, queue: Queue) -> bool:
         if lane.name not in MONEY_LANES:
             raise
         # A full Redis takes no jobs, but lets what is owed be paid.
-        with ThreadPoolExecutor(lane.hands, "paying", jobs.current_house.set, (jobs.current_house.get(),)) as pool:
+        with ThreadPoolExecutor(lane.threads, "paying", jobs.current_house.set, (jobs.current_house.get(),)) as pool:
             list(pool.map(perform_all, batches))
     return len(leased) == room
 

@@ -14,6 +14,9 @@ from spadille.storage.replicas import exchange
 from spadille.storage.trips import Word as Word
 from spadille.storage.trips import Words, borrowed, round_trip
 
+# A script's keys and arguments.
+Call = tuple[Sequence[str], Sequence[Word]]
+
 # While a slot moves, Redis judges each command of a script afresh, and refuses one whose key the script has just
 # deleted or emptied: the script would be left half done. Asking for two absent keys first fails at both ends of a move.
 _UNLESS_MOVING = """
@@ -43,6 +46,18 @@ class Script:
 
 _RELEASE = Script("if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end", "allow-oom")
 _NOTHING = Script("return 0", "allow-oom")
+_COUNT_UP_TO = Script(
+    """
+    local found = {}
+    if redis.call('EXISTS', unpack(KEYS)) == 0 then return found end
+    for index, key in ipairs(KEYS) do
+      local count = redis.pcall('ZCOUNT', key, '-inf', ARGV[1])
+      if type(count) == 'number' and count > 0 then table.insert(found, {index, count}) end
+    end
+    return found
+    """,
+    "no-writes",
+)
 
 
 class Store:
@@ -73,6 +88,23 @@ class Store:
             return self.call(script.by_sha, script.sha, len(keys), *keys, *args)
         except NoScriptError:
             return self.call(script.by_source, script.source, len(keys), *keys, *args)
+
+    def run_each(self, script: Script, calls: Sequence[Call]) -> list[Any]:
+        """One script many times in one round trip. Gives each run's reply, or its error."""
+        replies = self._send([(script.by_sha, script.sha, len(keys), *keys, *args) for keys, args in calls])
+        if unknown := [index for index, reply in enumerate(replies) if isinstance(reply, NoScriptError)]:
+            again = [calls[index] for index in unknown]
+            answers = self._send([(script.by_source, script.source, len(keys), *keys, *args) for keys, args in again])
+            for index, answer in zip(unknown, answers, strict=True):
+                replies[index] = answer
+        return replies
+
+    def count_up_to(self, keys: Sequence[str], score: int) -> dict[int, int]:
+        """By their places in `keys`, the sorted sets that have members up to `score`, and how many.
+
+        One that cannot be read is left out, so that it does not stop the rest.
+        """
+        return {index - 1: count for index, count in self.run(_COUNT_UP_TO, keys, [score])}
 
     def release(self, key: str, token: str) -> None:
         """Delete a key that marks something as taken, unless somebody else has taken it since."""
@@ -107,6 +139,13 @@ class ClusterStore(ReplicatedStore):
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
         return super().run(script.for_cluster, keys, args)
+
+    def run_each(self, script: Script, calls: Sequence[Call]) -> list[Any]:
+        return super().run_each(script.for_cluster, calls)
+
+    def count_up_to(self, keys: Sequence[str], score: int) -> dict[int, int]:
+        counts = self.survey(("ZCOUNT", key, "-inf", score) for key in keys)
+        return {index: count for index, count in enumerate(counts) if count}
 
     def failed_at(self, key: str) -> int:
         return self._cluster.failed_at(key)

@@ -1,6 +1,5 @@
 """A process that stalls at one exact moment, and is overtaken by the sweep, a retry or the clock."""
 
-import threading
 import time
 
 import pytest
@@ -135,6 +134,6 @@ def test_a_slow_job_is_not_broken_into(redis_server):
     queue = Queue(random_id(), connection=connect(redis_server.url, text=False), serializer=JSONSerializer)
     job = queue.enqueue(time.sleep, 1.2, job_timeout=1)
 
-    Hand(queue, threading.Lock()).work(burst=True)
+    ThreadWorker(queue).execute_job(job, queue)
 
     assert job.get_status() == "finished"
