@@ -13,7 +13,7 @@ from tests.crashes.tripwires import hurry_to_rest
 from tests.harness.deployment import FUNDS
 from tests.harness.processes import eventually
 
-_LEASE = r"^EVALSHA \w+ 1 \S+:due:%s "
+_LEASE = r"^EVALSHA \w+ 2 \S+:due:%s "
 # Dying before a step is dying after the one before it.
 STEPS = {
     "leasing a debt": _LEASE % "money",
