@@ -40,6 +40,7 @@ CODES: dict[str, tuple[int, str]] = {
     "ahead_of_log": (409, "The game has no such version yet."),
     "request_in_progress": (409, "The first request with this key has not finished. Send it again shortly."),
     "limit_reached": (409, "A stated limit has been reached; `detail` names it."),
+    "cursor_expired": (410, "The feed no longer has all that follows this cursor."),
     "too_large": (413, "The body is over 64 KiB."),
     "invalid_request": (422, "A field is wrong; `errors` says which and why."),
     "idempotency_key_reused": (422, "The Idempotency-Key was used before with another body."),
