@@ -1,10 +1,10 @@
 """The rules of every game, as a pure decider: time and chance come in as values, and events go out."""
 
-from spadille.rules.bots import bot_name
-from spadille.rules.clock import due_at
 from spadille.rules.decider import authorize, decide
+from spadille.rules.engine.bots import bot_name
+from spadille.rules.engine.clock import due_at
+from spadille.rules.engine.state import Debt, SafeDraw, State, Table
 from spadille.rules.folding import evolve, fold
-from spadille.rules.forecast import KNOWN_RECORDS, odds
 from spadille.rules.limits import MAX_AMOUNT
 from spadille.rules.model import (
     ADMIN,
@@ -22,10 +22,10 @@ from spadille.rules.model import (
     stake_in,
 )
 from spadille.rules.opening import create, largest_stake, platform_only_options, rematch_settings
-from spadille.rules.state import Debt, SafeDraw, State, Table
 from spadille.rules.times import parse_time, rfc3339
 from spadille.rules.variants import MOVES, VARIANT_NAMES, describe_variants
-from spadille.rules.visibility import EVENT_TYPES, Profile, audience, may_see, proof, show, view
+from spadille.rules.views.odds import KNOWN_RECORDS, odds
+from spadille.rules.views.visibility import EVENT_TYPES, Profile, audience, may_see, proof, show, view
 
 __all__ = [
     "ADMIN",

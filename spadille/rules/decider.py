@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from spadille.rules.actions import make_move
-from spadille.rules.clock import extend, tick
+from spadille.rules.engine.actions import make_move
+from spadille.rules.engine.clock import extend, tick
+from spadille.rules.engine.moves import seated
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.side_bets import settle
+from spadille.rules.engine.state import State
 from spadille.rules.model import ADMIN, TABLE, Body, Command, Event, Refusal
-from spadille.rules.moves import seated
-from spadille.rules.play import Play
-from spadille.rules.side_bets import settle
-from spadille.rules.state import State
 
 
 def _record_payout(play: Play, body: Body) -> None:

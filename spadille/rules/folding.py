@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from spadille.rules.effects import apply
+from spadille.rules.engine.reducers import apply
+from spadille.rules.engine.state import State, Table
 from spadille.rules.model import DEFAULT_WALLET, RULES_VERSION, Body, Event, UnknownRules
-from spadille.rules.state import State, Table
 from spadille.rules.variants import VARIANTS
 
 

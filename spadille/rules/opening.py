@@ -3,10 +3,10 @@
 import re
 
 from spadille.rules.chance import SEED_BYTES, commitment_to
+from spadille.rules.engine.options import Option, whole_number
+from spadille.rules.engine.state import State, Table
 from spadille.rules.limits import MAX_AMOUNT, MAX_CLOCK_SECONDS, MAX_PLAYERS
 from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, invalid
-from spadille.rules.options import Option, whole_number
-from spadille.rules.state import State, Table
 from spadille.rules.variants import DEFAULT_VARIANT, VARIANTS
 from spadille.rules.variants.base import Variant
 

@@ -6,7 +6,7 @@ from random import Random
 
 from spadille import rules
 from spadille.rules import ADMIN, PLATFORM
-from spadille.rules.actions import actions
+from spadille.rules.engine.actions import actions
 from tests.rules.table import Game
 
 DESCRIBED = {variant["id"]: variant for variant in rules.describe_variants()}

@@ -6,8 +6,8 @@ from pathlib import Path
 from service.contract import views
 from service.contract.events import EVENT_DATA
 from spadille import rules
-from spadille.rules.story import SENTENCES, tell
-from spadille.rules.visibility import GUARDED, PUBLIC
+from spadille.rules.views.story import SENTENCES, tell
+from spadille.rules.views.visibility import GUARDED, PUBLIC
 from tests.rules.random_games import everyone, sample_games, states_of
 from tests.rules.table import GAME_VECTORS, as_viewer, play_vector, playing
 

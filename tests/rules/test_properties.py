@@ -9,7 +9,7 @@ import pytest
 from spadille import rules
 from spadille.rules import TABLE, Event
 from spadille.rules.cards import JOKERS, PACK
-from spadille.rules.verify import verify_events, verify_proof
+from spadille.rules.fairness.verify import verify_events, verify_proof
 from tests.rules.random_games import DESCRIBED, body_for, everyone, open_table, option_mixes, play_out, sample_games
 from tests.rules.table import playing
 

@@ -8,7 +8,7 @@ import pytest
 
 from spadille import rules
 from spadille.rules import ADMIN, PLATFORM, Viewer
-from spadille.rules.verify import Unsound, read_event, verify_events, verify_proof
+from spadille.rules.fairness.verify import Unsound, read_event, verify_events, verify_proof
 from tests.rules.random_games import sample_games
 from tests.rules.table import GAME_VECTORS, play_vector, playing
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from spadille.rules.cards import ACE
-from spadille.rules.effects import COMMON_EFFECTS, Effect, answered
+from spadille.rules.engine.moves import DRAW_ONE
+from spadille.rules.engine.options import COMMON_OPTIONS, Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect, answered
+from spadille.rules.engine.side_bets import SIDE_BET
+from spadille.rules.engine.state import Players, State
 from spadille.rules.model import Body
-from spadille.rules.moves import DRAW_ONE
-from spadille.rules.options import COMMON_OPTIONS, Option
-from spadille.rules.play import Play
-from spadille.rules.side_bets import SIDE_BET
-from spadille.rules.state import Players, State
 from spadille.rules.variants.base import Variant
 
 

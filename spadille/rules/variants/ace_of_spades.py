@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from spadille.rules.cards import ACE, JOKERS, PACK, Cards
+from spadille.rules.engine.moves import CUT, DRAW_ONE
+from spadille.rules.engine.options import COMMON_OPTIONS, Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.state import State
 from spadille.rules.model import Body
-from spadille.rules.moves import CUT, DRAW_ONE
-from spadille.rules.options import COMMON_OPTIONS, Option
-from spadille.rules.play import Play
-from spadille.rules.state import State
 from spadille.rules.variants.base import Variant
 
 

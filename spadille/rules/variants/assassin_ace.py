@@ -5,14 +5,14 @@ from fractions import Fraction
 from functools import cache
 
 from spadille.rules import chance
-from spadille.rules.effects import Effect, paid_when_asked, without
+from spadille.rules.engine.moves import CUT, PASS, Bar, Move, make_draw, no_count, pay_when_asked, waited_for
+from spadille.rules.engine.options import Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import Effect, paid_when_asked, without
+from spadille.rules.engine.side_bets import SIDE_BET
+from spadille.rules.engine.state import State
 from spadille.rules.limits import MAX_FINAL_TURNS
 from spadille.rules.model import Body, Event
-from spadille.rules.moves import CUT, PASS, Bar, Move, make_draw, no_count, pay_when_asked, waited_for
-from spadille.rules.options import Option
-from spadille.rules.play import Play
-from spadille.rules.side_bets import SIDE_BET
-from spadille.rules.state import State
 from spadille.rules.variants.suicide import Draw, Suicide, elimination, jokers, pass_left
 
 FACES = tuple(range(1, chance.DIE_SIDES + 1))

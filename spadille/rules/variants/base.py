@@ -6,14 +6,14 @@ from fractions import Fraction
 from itertools import cycle
 
 from spadille.rules.cards import ACE, JOKERS, PACK, Cards
-from spadille.rules.effects import COMMON_EFFECTS, Effect
+from spadille.rules.engine.moves import Move
+from spadille.rules.engine.options import Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect
+from spadille.rules.engine.seating import TABLE_MOVES
+from spadille.rules.engine.state import Players, State
 from spadille.rules.limits import MAX_PLAYERS
 from spadille.rules.model import PHASES, Body
-from spadille.rules.moves import Move
-from spadille.rules.options import Option
-from spadille.rules.play import Play
-from spadille.rules.seating import TABLE_MOVES
-from spadille.rules.state import Players, State
 
 
 class Variant(ABC):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from spadille.rules.cards import ACE, CLUB
-from spadille.rules.effects import COMMON_EFFECTS, Effect, answered, cards_drawn, deck_shuffled, nothing
+from spadille.rules.engine.moves import DRAW_ONE, PASS, Move, close_if_answered
+from spadille.rules.engine.options import COMMON_OPTIONS, RE_ANTE
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect, answered, cards_drawn, deck_shuffled, nothing
+from spadille.rules.engine.side_bets import SIDE_BET
+from spadille.rules.engine.state import State
 from spadille.rules.model import Body, Event, invalid
-from spadille.rules.moves import DRAW_ONE, PASS, Move, close_if_answered
-from spadille.rules.options import COMMON_OPTIONS, RE_ANTE
-from spadille.rules.play import Play
-from spadille.rules.side_bets import SIDE_BET
-from spadille.rules.state import State
 from spadille.rules.variants.base import Variant
 
 METHODS = {"S": "stab", "H": "poison", "D": "shoot", "C": "beat"}

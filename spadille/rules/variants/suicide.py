@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from spadille.rules.cards import ACE, Cards, is_joker
-from spadille.rules.effects import COMMON_EFFECTS, Effect
+from spadille.rules.engine.moves import CUT, DRAW_ANY, PASS, Move, chosen_count
+from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, RE_ANTE, Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect
+from spadille.rules.engine.side_bets import SIDE_BET
+from spadille.rules.engine.state import State
 from spadille.rules.model import Body, Event
-from spadille.rules.moves import CUT, DRAW_ANY, PASS, Move, chosen_count
-from spadille.rules.options import COMMON_OPTIONS, JOKERS, RE_ANTE, Option
-from spadille.rules.play import Play
-from spadille.rules.side_bets import SIDE_BET
-from spadille.rules.state import State
 from spadille.rules.variants.base import Variant
 
 

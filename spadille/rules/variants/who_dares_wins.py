@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from spadille.rules.effects import Effect, take_from_pot
+from spadille.rules.engine.moves import CUT, DRAW_ANY
+from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import Effect, take_from_pot
+from spadille.rules.engine.side_bets import SIDE_BET
+from spadille.rules.engine.state import State
 from spadille.rules.model import Event
-from spadille.rules.moves import CUT, DRAW_ANY
-from spadille.rules.options import COMMON_OPTIONS, JOKERS, Option
-from spadille.rules.play import Play
-from spadille.rules.side_bets import SIDE_BET
-from spadille.rules.state import State
 from spadille.rules.variants.suicide import Draw, Suicide
 
 

@@ -7,13 +7,13 @@ from functools import lru_cache
 from math import factorial
 
 from spadille.rules.cards import ACE, CLUB, DIAMOND, HEART, Cards, is_ace, is_joker
-from spadille.rules.effects import COMMON_EFFECTS, Effect, cards_drawn, nothing, without
+from spadille.rules.engine.moves import CUT, Bar, Move, chosen_count, count_choices, make_draw, waited_for
+from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, Option
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect, cards_drawn, nothing, without
+from spadille.rules.engine.side_bets import SIDE_BET
+from spadille.rules.engine.state import State
 from spadille.rules.model import Body, Event, Json, invalid
-from spadille.rules.moves import CUT, Bar, Move, chosen_count, count_choices, make_draw, waited_for
-from spadille.rules.options import COMMON_OPTIONS, JOKERS, Option
-from spadille.rules.play import Play
-from spadille.rules.side_bets import SIDE_BET
-from spadille.rules.state import State
 from spadille.rules.variants.base import Variant
 
 HOLDABLE = (HEART, CLUB)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from spadille.rules.decider import decide
-from spadille.rules.effects import debt_paid
+from spadille.rules.engine.reducers import debt_paid
+from spadille.rules.engine.state import State
 from spadille.rules.folding import fold, require_known
 from spadille.rules.model import ADMIN, TABLE, Command, Event, Json, Refusal, UnknownRules
 from spadille.rules.opening import create
-from spadille.rules.state import State
 from spadille.rules.times import parse_time
-from spadille.rules.visibility import PUBLIC
+from spadille.rules.views.visibility import PUBLIC
 
 Value = TypeVar("Value")
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, Protocol
 
-from spadille.rules.actions import actions
-from spadille.rules.bots import bot_name
 from spadille.rules.cards import ACE
+from spadille.rules.engine.actions import actions
+from spadille.rules.engine.bots import bot_name
+from spadille.rules.engine.seating import is_invite, needs_invite
+from spadille.rules.engine.side_bets import share_out, why_closed
+from spadille.rules.engine.state import State
 from spadille.rules.model import ADMIN, PLATFORM, PLAY_MONEY, Body, Event, Json, Refusal, Viewer
 from spadille.rules.opening import settings_of
-from spadille.rules.seating import is_invite, needs_invite
-from spadille.rules.side_bets import share_out, why_closed
-from spadille.rules.state import State
 from spadille.rules.times import rfc3339
 
 

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from spadille.rules.clock import make_smallest_move
+from spadille.rules.engine.clock import make_smallest_move
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.state import State
 from spadille.rules.model import PROMPTS, TABLE, Command, Json
-from spadille.rules.play import Play
-from spadille.rules.state import State
 
 KNOWN_RECORDS = (
     {"count": 42, "who": None, "when": "2000-08", "note": "Reported from a real table in August 2000."},

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from spadille.rules.cards import ACE
+from spadille.rules.engine.state import Bet, ClosedPool, Debt, Players, SafeDraw, State
 from spadille.rules.model import Event, Json, UnknownRules
-from spadille.rules.state import Bet, ClosedPool, Debt, Players, SafeDraw, State
 
 Effect = Callable[[State, Event], None]
 Key = TypeVar("Key")
@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 
 
 def apply(state: State, events: Iterable[Event]) -> None:
-    effects = state.rules.effects
+    effects = state.rules.engine.reducers
     for event in events:
         state.version, kind, state.updated_at, actor, automatic, data = event
         effect = effects.get(kind)

@@ -1,10 +1,10 @@
 """Those who are out bet on who draws the Ace next."""
 
+from spadille.rules.engine.moves import Bar, Move
+from spadille.rules.engine.play import Play, payouts
+from spadille.rules.engine.state import ClosedPool, State
 from spadille.rules.limits import MAX_AMOUNT, MAX_BETS_PER_PLAYER_PER_POOL
 from spadille.rules.model import IN_PLAY, Body, Json, Refusal, invalid
-from spadille.rules.moves import Bar, Move
-from spadille.rules.play import Play, payouts
-from spadille.rules.state import ClosedPool, State
 
 FEWEST_CARDS = 26
 

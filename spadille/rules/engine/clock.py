@@ -2,11 +2,11 @@
 
 from random import Random
 
-from spadille.rules import bots
-from spadille.rules.actions import actions, make_move
+from spadille.rules.engine import bots
+from spadille.rules.engine.actions import actions, make_move
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.state import State
 from spadille.rules.model import TABLE, Body
-from spadille.rules.play import Play
-from spadille.rules.state import State
 
 PAUSE_MS = 1000  # before a bot's move, or the turn of someone who is away
 _SMALLEST_MOVES = ("roll", "draw", "pass")

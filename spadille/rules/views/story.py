@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from spadille.rules.bots import bot_name, is_bot_id
 from spadille.rules.cards import ACE, is_joker
+from spadille.rules.engine.bots import bot_name, is_bot_id
 from spadille.rules.model import ADMIN, PLATFORM, TABLE, Body
 from spadille.rules.variants import VARIANTS
 

@@ -1,9 +1,9 @@
 """Making a move, and listing the moves that could be made. Both ask the same guards."""
 
+from spadille.rules.engine.moves import Move
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.state import State
 from spadille.rules.model import Body, Json, Refusal
-from spadille.rules.moves import Move
-from spadille.rules.play import Play
-from spadille.rules.state import State
 
 
 def actions(state: State, actor: str) -> list[Json]:

@@ -4,11 +4,11 @@ import hmac
 import re
 
 from spadille.rules import chance
+from spadille.rules.engine.moves import PLAYERS_ONLY, Bar, Move, always, pay_when_asked, waited_for
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.state import State, Table
 from spadille.rules.limits import MAX_ABSENCES_PER_PLAYER, MAX_SITTINGS_PER_LOBBY, MAX_SITTINGS_PER_PLAYER
 from spadille.rules.model import ADMIN, HOUSE, IN_PLAY, PHASES, PLATFORM, PLAY_MONEY, Body, Json, Refusal, invalid
-from spadille.rules.moves import PLAYERS_ONLY, Bar, Move, always, pay_when_asked, waited_for
-from spadille.rules.play import Play
-from spadille.rules.state import State, Table
 
 _CLIENT_SEED = re.compile(r"[A-Za-z0-9_-]{0,64}")
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.state import State
 from spadille.rules.model import HOUSE, PROMPTS, Body, Json, Refusal, invalid
-from spadille.rules.play import Play
-from spadille.rules.state import State
 
 # An error code and what to do about it. Cheaper than a Refusal, as every view asks every guard.
 Bar = tuple[str, str]

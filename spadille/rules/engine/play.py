@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from spadille.rules import chance
 from spadille.rules.cards import Cards
-from spadille.rules.effects import apply
+from spadille.rules.engine.reducers import apply
+from spadille.rules.engine.state import Players, State
 from spadille.rules.model import TABLE, Command, Event, Json
-from spadille.rules.state import Players, State
 
 
 def payouts(amounts: Mapping[str, int]) -> list[Json]:
