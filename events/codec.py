@@ -7,15 +7,10 @@ from collections.abc import Sequence
 
 import orjson
 
-from spadille.rules import TABLE, Event
+from spadille.rules import EVENTS, TABLE, Event
 
-# The commonest events store their values without the names. Part of the format: never change a row.
-COLUMNS = {
-    "cards_drawn": ("player", "count", "cards"),
-    "deck_cut": ("player", "position"),
-    "die_rolled": ("player", "value"),
-    "turn_started": ("number", "phase", "waiting_for", "deadline"),
-}
+# The commonest events store their values without the names.
+COLUMNS = {kind: event.COLUMNS for kind, event in EVENTS.items() if event.COLUMNS}
 
 
 def encode(events: Sequence[Event]) -> bytes:

@@ -1,14 +1,13 @@
 """The rules of every game, as a pure decider: time and chance come in as values, and events go out."""
 
-from spadille.rules.decider import authorize, decide
-from spadille.rules.engine.bots import bot_name
+from spadille.rules.decider import authorize, decide, evolve, fold, stake_in
 from spadille.rules.engine.clock import due_at
 from spadille.rules.engine.state import Debt, SafeDraw, State, Table
-from spadille.rules.folding import evolve, fold
+from spadille.rules.fairness.proof import Unsound, proof, read_event
+from spadille.rules.fairness.verify import verify_events, verify_proof
 from spadille.rules.limits import MAX_AMOUNT
 from spadille.rules.model import (
     ADMIN,
-    PHASES,
     PLATFORM,
     PLAY_MONEY,
     STATUSES,
@@ -19,16 +18,19 @@ from spadille.rules.model import (
     Stake,
     UnknownRules,
     Viewer,
-    stake_in,
 )
 from spadille.rules.opening import create, largest_stake, platform_only_options, rematch_settings
 from spadille.rules.times import parse_time, rfc3339
-from spadille.rules.variants import MOVES, VARIANT_NAMES, describe_variants
+from spadille.rules.variants import EVENT_TYPES, EVENTS, MOVES, PHASES, VARIANT_NAMES, describe_variants, typed
 from spadille.rules.views.odds import KNOWN_RECORDS, odds
-from spadille.rules.views.visibility import EVENT_TYPES, Profile, audience, may_see, proof, show, view
+from spadille.rules.views.story import tell
+from spadille.rules.views.table import Profile, actions, view
+from spadille.rules.views.visibility import audience, may_see, show
+from spadille.rules.words import bot_name
 
 __all__ = [
     "ADMIN",
+    "EVENTS",
     "EVENT_TYPES",
     "KNOWN_RECORDS",
     "MAX_AMOUNT",
@@ -49,7 +51,9 @@ __all__ = [
     "State",
     "Table",
     "UnknownRules",
+    "Unsound",
     "Viewer",
+    "actions",
     "audience",
     "authorize",
     "bot_name",
@@ -65,9 +69,14 @@ __all__ = [
     "parse_time",
     "platform_only_options",
     "proof",
+    "read_event",
     "rematch_settings",
     "rfc3339",
     "show",
     "stake_in",
+    "tell",
+    "typed",
+    "verify_events",
+    "verify_proof",
     "view",
 ]

@@ -1,68 +1,62 @@
-"""From a state and a command to events, or a refusal."""
+"""From a state and a command to events or a refusal, and from events to a state."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from spadille.rules.engine.actions import make_move
-from spadille.rules.engine.clock import extend, tick
-from spadille.rules.engine.moves import seated
+from spadille.rules.engine.chores import CHORES
+from spadille.rules.engine.guards import seated
 from spadille.rules.engine.play import Play
-from spadille.rules.engine.side_bets import settle
+from spadille.rules.engine.reducers import apply
 from spadille.rules.engine.state import State
-from spadille.rules.model import ADMIN, TABLE, Body, Command, Event, Refusal
+from spadille.rules.events import PlayerResumed
+from spadille.rules.model import TABLE, Command, Event, Refusal, Stake
+from spadille.rules.opening import first_state
+from spadille.rules.variants import EVENTS, rules_of
 
-
-def _record_payout(play: Play, body: Body) -> None:
-    debt = play.state.debts.get(body["debt"])
-    if debt is None:
-        return
-    data = {"player": debt.player, "amount": debt.amount, "reason": debt.reason, "transaction_id": debt.id}
-    play.act("payout_completed", {**data, "resolved": True} if play.actor == ADMIN else data)
-
-
-def _void(play: Play, body: Body) -> None:
-    """Closes the books of a game that the wallet went on with, so that no more money moves for it."""
-    state = play.state
-    for pool in state.closed_pools:
-        settle(play, {"pool": pool})
-    if not state.over:
-        play.act(
-            "game_cancelled", {"reason": "voided", "refunds": [], "server_seed": state.server_seed, "voided": True}
-        )
-    for debt in state.debts:
-        _record_payout(play, {"debt": debt})
-
-
-# The table's own work, and who may ask for it.
-_CHORES: dict[str, tuple[Callable[[Play, Body], None], tuple[str, ...]]] = {
-    "tick": (tick, (TABLE,)),
-    "settle": (settle, (TABLE,)),
-    "record_payout": (_record_payout, (TABLE, ADMIN)),
-    "extend": (extend, (ADMIN,)),
-    "void": (_void, (ADMIN,)),
-}
+_STAKES = frozenset(name for name, event in EVENTS.items() if event.BEGINS and event.BEGINS.STAKES)
 
 
 def authorize(state: State, name: str, actor: str) -> None:
     """Raises `forbidden` or `not_seated` if this actor may not send this command, whatever its body."""
-    if name in _CHORES:
-        if actor not in _CHORES[name][1]:
-            raise Refusal(
-                "forbidden", "The table does this by itself." if TABLE in _CHORES[name][1] else "Ask an admin."
-            )
+    if name in CHORES:
+        senders = CHORES[name][0].SENDERS
+        if actor not in senders:
+            raise Refusal("forbidden", "The table does this by itself." if TABLE in senders else "Ask an admin.")
         return
-    move = state.rules.move_named.get(name)
-    if bar := (move.who if move else seated)(state, actor):
-        raise Refusal(*bar)
+    rule = rules_of(state).rule_for.get(name)
+    if denial := (rule.who if rule else seated)(state, actor):
+        raise Refusal(*denial)
 
 
 def decide(state: State, command: Command) -> list[Event]:
     name, actor = command.name, command.actor
     authorize(state, name, actor)
-    play = Play(state, command)
-    if name in _CHORES:
-        _CHORES[name][0](play, command.body)
+    play = Play(rules_of(state), state, command)
+    if name in CHORES:
+        chore, work = CHORES[name]
+        work(play, chore.read(command.body))
     else:
         if actor in state.away and not state.over:
-            play.presence = ("player_resumed", actor)
+            play.presence = PlayerResumed(actor)
         make_move(play, name, actor, command.body)
     return play.events
+
+
+def fold(state: State | None, events: Iterable[Event]) -> State:
+    """The state after these events. The one passed in is left as it was; with None, the log must start at its top."""
+    rest = iter(events)
+    state = first_state(next(rest, None)) if state is None else state.copy()
+    apply(state, rules_of(state).reducers, rest)
+    return state
+
+
+def evolve(state: State | None, event: Event) -> State:
+    return fold(state, (event,))
+
+
+def stake_in(event: Event) -> Stake | None:
+    """The money that must leave a player's wallet before this event may be written."""
+    data = event.data
+    if event.type in _STAKES and data["amount"] and not data.get("bot"):
+        return Stake(data["player"], data["amount"], data["reason"])
+    return None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+PLAYER = "player"
 PLATFORM = "platform"
 ADMIN = "admin"
 TABLE = "table"
@@ -12,9 +13,6 @@ PLAY_MONEY = "CHIP"
 DEFAULT_WALLET = "ledger"
 RULES_VERSION = 1
 STATUSES = ("open", "playing", "finished", "cancelled")
-PROMPTS = ("re_ante", "buy_back", "vote")
-IN_PLAY = ("turn", *PROMPTS)
-PHASES = ("lobby", *IN_PLAY, "over")
 
 Json = dict[str, Any]
 Body = Mapping[str, Any]
@@ -50,7 +48,7 @@ def invalid(detail: str, *path: str) -> Refusal:
 
 
 class Event(NamedTuple):
-    """One fact in a game's log. `at` and `data["deadline"]` are epoch milliseconds."""
+    """One fact in a game's log, as stored. `at` is in epoch milliseconds. `typed` reads `data` by its declaration."""
 
     version: int
     type: str
@@ -65,7 +63,7 @@ class Command(NamedTuple):
 
     name: str
     actor: str
-    body: Body
+    body: Json
     at: int
     transaction_id: str | None = None
     by: str | None = None
@@ -87,11 +85,3 @@ class Stake(NamedTuple):
     player: str
     amount: int
     reason: str
-
-
-def stake_in(event: Event) -> Stake | None:
-    """The money that must leave a player's wallet before this event may be written."""
-    data = event.data
-    if event.type in ("ante_paid", "buy_back_paid", "side_bet_placed") and data["amount"] and not data.get("bot"):
-        return Stake(data["player"], data["amount"], data["reason"])
-    return None

@@ -5,8 +5,9 @@ import re
 from spadille.rules.chance import SEED_BYTES, commitment_to
 from spadille.rules.engine.options import Option, whole_number
 from spadille.rules.engine.state import State, Table
+from spadille.rules.events import GameCreated
 from spadille.rules.limits import MAX_AMOUNT, MAX_CLOCK_SECONDS, MAX_PLAYERS
-from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, invalid
+from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, UnknownRules, invalid
 from spadille.rules.variants import DEFAULT_VARIANT, VARIANTS
 from spadille.rules.variants.base import Variant
 
@@ -24,29 +25,73 @@ def create(game_id: str, settings: Body, actor: str, at: int, server_seed: bytes
     private = bool(given.get("private"))
     lobby_seconds = whole_number(given.get("lobby_seconds", 1800), 1, MAX_CLOCK_SECONDS, "lobby_seconds")
     max_side_bet = given.get("max_side_bet")
-    data = {
-        "game_id": game_id,
-        "variant": rules.id,
-        "options": _options(rules, given.get("options", {}), least),
-        "ante": whole_number(given.get("ante", 0), 0, MAX_AMOUNT, "ante"),
-        "currency": _currency(given.get("currency", PLAY_MONEY)),
-        "min_players": least,
-        "max_players": most,
-        "turn_seconds": whole_number(given.get("turn_seconds", 60), 1, MAX_CLOCK_SECONDS, "turn_seconds"),
-        "lobby_seconds": lobby_seconds,
-        "max_side_bet": None if max_side_bet is None else whole_number(max_side_bet, 0, MAX_AMOUNT, "max_side_bet"),
-        "private": private,
-        "reserved": _reserved(given["reserved"], least) if "reserved" in given else None,
-        "invited": list(given.get("invited", ())),
-        "wallet": given.get("wallet", DEFAULT_WALLET),
-        "deadline": at + 1000 * lobby_seconds,
-        "rules_version": RULES_VERSION,
-        "commitment": commitment_to(server_seed),
-        "server_seed": server_seed.hex(),
-    }
-    if private and "invite" in given:
-        data["invite"] = given["invite"]
-    return [Event(1, "game_created", at, actor, False, data)]
+    created = GameCreated(
+        game_id=game_id,
+        variant=rules.id,
+        options=_options(rules, given.get("options", {}), least),
+        ante=whole_number(given.get("ante", 0), 0, MAX_AMOUNT, "ante"),
+        currency=_currency(given.get("currency", PLAY_MONEY)),
+        min_players=least,
+        max_players=most,
+        turn_seconds=whole_number(given.get("turn_seconds", 60), 1, MAX_CLOCK_SECONDS, "turn_seconds"),
+        lobby_seconds=lobby_seconds,
+        max_side_bet=None if max_side_bet is None else whole_number(max_side_bet, 0, MAX_AMOUNT, "max_side_bet"),
+        private=private,
+        reserved=_reserved(given["reserved"], least) if "reserved" in given else None,
+        invited=list(given.get("invited", ())),
+        wallet=given.get("wallet", DEFAULT_WALLET),
+        deadline=at + 1000 * lobby_seconds,
+        rules_version=RULES_VERSION,
+        commitment=commitment_to(server_seed),
+        server_seed=server_seed.hex(),
+        invite=given.get("invite") if private else None,
+    )
+    return [Event(1, created.NAME, at, actor, False, created.stored())]
+
+
+def rules_for(created: GameCreated) -> Variant:
+    if created.rules_version != RULES_VERSION:
+        raise UnknownRules("rules_version", created.rules_version)
+    if created.variant not in VARIANTS:
+        raise UnknownRules("variant", created.variant)
+    return VARIANTS[created.variant]
+
+
+def first_state(event: Event | None) -> State:
+    if event is None or event.type != GameCreated.NAME:
+        raise ValueError("a game's log starts with game_created")
+    created = GameCreated.read(event.data)
+    rules = rules_for(created)
+    table = Table(
+        variant=created.variant,
+        options=created.options,
+        ante=created.ante,
+        currency=created.currency,
+        min_players=created.min_players,
+        max_players=created.max_players,
+        turn_seconds=created.turn_seconds,
+        lobby_seconds=created.lobby_seconds,
+        max_side_bet=created.max_side_bet,
+        private=created.private,
+        reserved=tuple(created.reserved or ()),
+        invited=tuple(created.invited),
+        invite=created.invite,
+        creator=event.actor,
+        created_at=event.at,
+        wallet=getattr(created, "wallet", DEFAULT_WALLET),  # A player's copy of the log does not say.
+    )
+    return State(
+        id=created.game_id,
+        table=table,
+        own=rules.own_state(),
+        sets_records=rules.sets_records,
+        commitment=created.commitment,
+        server_seed=created.server_seed,
+        version=event.version,
+        updated_at=event.at,
+        deadline=created.deadline,
+        deadline_set_at=event.at,
+    )
 
 
 def _player_range(rules: Variant, given: Body) -> tuple[int, int]:

@@ -1,38 +1,37 @@
 """Making a move, and listing the moves that could be made. Both ask the same guards."""
 
-from spadille.rules.engine.moves import Move
-from spadille.rules.engine.play import Play
+from typing import Any
+
+from spadille.rules.engine.play import Play, Rule, Rules
 from spadille.rules.engine.state import State
-from spadille.rules.model import Body, Json, Refusal
+from spadille.rules.model import Json, Refusal
 
 
-def actions(state: State, actor: str) -> list[Json]:
+def open_moves(rules: Rules, state: State, actor: str) -> list[Rule[Any]]:
     return [
-        {"name": move.name, **move.choices(state, actor)} if move.choices else {"name": move.name}
-        for move in state.rules.moves_in[state.phase]
-        if not (move.who(state, actor) or move.guard(state, actor))
+        rule for rule in rules.open_in[state.phase].values() if not (rule.who(state, actor) or rule.guard(state, actor))
     ]
 
 
-def make_move(play: Play, name: str, actor: str, body: Body) -> None:
+def make_move(play: Play, name: str, actor: str, body: Json) -> None:
     """Makes the move of someone who has been authorized, or raises a Refusal."""
-    state = play.state
-    move = state.rules.move_named.get(name)
-    if move is None:
-        raise Refusal("not_in_this_game", f"{state.rules.name} has no move called {name}. See the view's actions.")
-    if move.check:
-        move.check(state, actor, body)
-    _check_timing(state, move, body)
-    if bar := move.guard(state, actor):
-        raise Refusal(*bar)
-    move.make(play, actor, body)
-
-
-def _check_timing(state: State, move: Move, body: Body) -> None:
+    state, rule = play.state, play.rules.rule_for.get(name)
+    if rule is None:
+        raise Refusal("not_in_this_game", f"{play.rules.name} has no move called {name}. See the view's actions.")
+    move = rule.move.read(body)
+    if rule.check:
+        rule.check(play, actor, move)
     if state.status == "playing":
-        for field, now in (("turn", state.turn), ("pool", state.pool)):
-            seen = body.get(field)
-            if seen is not None and seen != now:
-                raise Refusal("stale_turn", f"Play is at {field} {now}, not {seen}. Look at the game again first.")
-    if state.phase not in move.phases:
-        raise Refusal("wrong_phase", f"The phase is {state.phase}, which has no {move.name}. See the view's actions.")
+        _require_current(state, body)
+    if name not in play.rules.open_in[state.phase]:
+        raise Refusal("wrong_phase", f"The phase is {state.phase}, which has no {name}. See the view's actions.")
+    if denial := rule.guard(state, actor):
+        raise Refusal(*denial)
+    rule.make(play, actor, move)
+
+
+def _require_current(state: State, body: Json) -> None:
+    for field, now in (("turn", state.turn), ("pool", state.pool)):
+        seen = body.get(field)
+        if seen is not None and seen != now:
+            raise Refusal("stale_turn", f"Play is at {field} {now}, not {seen}. Look at the game again first.")

@@ -2,14 +2,14 @@
 
 from random import Random
 
-from spadille.rules.engine import bots
-from spadille.rules.engine.actions import actions, make_move
+from spadille.rules.commands import Extend, Tick
+from spadille.rules.engine.actions import make_move, open_moves
 from spadille.rules.engine.play import Play
 from spadille.rules.engine.state import State
-from spadille.rules.model import TABLE, Body
+from spadille.rules.events import DeadlineExtended, PlayerAway
+from spadille.rules.model import TABLE
 
 PAUSE_MS = 1000  # before a bot's move, or the turn of someone who is away
-_SMALLEST_MOVES = ("roll", "draw", "pass")
 
 
 def due_at(state: State) -> int | None:
@@ -22,26 +22,26 @@ def due_at(state: State) -> int | None:
     return state.deadline
 
 
-def tick(play: Play, body: Body) -> None:
+def tick(play: Play, chore: Tick) -> None:
     state = play.state
     if not _is_due(play):
         return
-    if _expired(play) and state.deadline_set_at < (body.get("outage_ended_at") or 0):
-        extend(play, body)
+    if _expired(play) and state.deadline_set_at < (chore.outage_ended_at or 0):
+        extend(play, Extend())
     elif state.phase == "lobby":
         play.automatic = True
         play.cancel("lobby_expired")
     else:
-        _move_bots(play, body.get("luck", 0))
+        _move_bots(play, chore.luck)
         if _is_due(play):
             _move_for_the_silent(play)
 
 
-def extend(play: Play, body: Body) -> None:
+def extend(play: Play, chore: Extend) -> None:
     state = play.state
     if not state.over:
         seconds = state.table.lobby_seconds if state.phase == "lobby" else state.table.turn_seconds
-        play.act("deadline_extended", {"number": state.turn, "deadline": play.at + 1000 * seconds})
+        play.act(DeadlineExtended(state.turn, play.at + 1000 * seconds, play.command.by))
 
 
 def _is_due(play: Play) -> bool:
@@ -60,8 +60,17 @@ def _move_bots(play: Play, luck: int) -> None:
         dice = Random(luck)
         for bot in waited_for:
             play.actor = bot
-            name, body = bots.choose(actions(state, bot), dice)
-            make_move(play, name, bot, body)
+            _move_bot(play, bot, dice)
+
+
+def _move_bot(play: Play, bot: str, dice: Random) -> None:
+    """A bot chooses from what a view would offer it, so it knows nothing that a player does not."""
+    offered = sorted(open_moves(play.rules, play.state, bot), key=lambda rule: rule.smallest)
+    for rule in offered:
+        move = rule.bot and rule.bot(rule.choices(play.state, bot) if rule.choices else {}, dice)
+        if move or rule.smallest:
+            make_move(play, rule.move.NAME, bot, move.stored() if move else {})
+            return
 
 
 def _move_for_the_silent(play: Play) -> None:
@@ -70,7 +79,7 @@ def _move_for_the_silent(play: Play) -> None:
         if player in state.bots or not (expired or player in state.away):
             continue
         if player in state.missed and player not in state.away:
-            play.presence = ("player_away", player)
+            play.presence = PlayerAway(player)
         make_smallest_move(play, player)
 
 
@@ -79,5 +88,5 @@ def make_smallest_move(play: Play, player: str) -> None:
     state, turn = play.state, play.state.turn
     play.actor, play.automatic = TABLE, True
     while state.turn == turn and player in state.waiting_for:
-        offered = {action["name"] for action in actions(state, player)}
-        make_move(play, next(name for name in _SMALLEST_MOVES if name in offered), player, {})
+        rule = next(rule for rule in open_moves(play.rules, state, player) if rule.smallest)
+        make_move(play, rule.move.NAME, player, {})

@@ -1,55 +1,20 @@
-"""The shape of a move, and the moves of a turn that several games share."""
+"""The moves of a turn that several games share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from random import Random
 
-from spadille.rules.engine.play import Play
+from spadille.rules.commands import Cut, Draw, Pass
+from spadille.rules.engine.guards import Denial, waited_for
+from spadille.rules.engine.play import ANY_PROMPT, Play, Rule
 from spadille.rules.engine.state import State
-from spadille.rules.model import HOUSE, PROMPTS, Body, Json, Refusal, invalid
+from spadille.rules.events import DeckCut, PlayerPassed
+from spadille.rules.model import Json, Refusal, invalid
 
-# An error code and what to do about it. Cheaper than a Refusal, as every view asks every guard.
-Bar = tuple[str, str]
-Guard = Callable[[State, str], Bar | None]
-
-PLAYERS_ONLY: Bar = ("forbidden", "Only a player can make this move. Send it with a player's token.")
+_BOLD_DRAW = 12
 
 
-def seated(state: State, actor: str) -> Bar | None:
-    if actor in HOUSE:
-        return PLAYERS_ONLY
-    if actor not in state.seats:
-        return "not_seated", "You have no seat at this table. Pay the ante while it is open to take one."
-    return None
-
-
-def waited_for(state: State, actor: str) -> Bar | None:
-    if actor in state.waiting_for:
-        return None
-    if actor in state.answered:
-        return "not_your_turn", "You have already answered. Wait for the others."
-    return "not_your_turn", "The table is not waiting for you. Move when waiting_for has your id."
-
-
-def always(state: State, actor: str) -> Bar | None:
-    return None
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    """`who`, `phases` and `guard` need no body, so the same three decide a command and list a view's actions."""
-
-    name: str
-    phases: tuple[str, ...]
-    make: Callable[[Play, str, Body], None]
-    who: Guard = seated
-    guard: Guard = waited_for
-    choices: Callable[[State, str], Json] | None = None  # the range of each field that the mover picks
-    check: Callable[[State, str, Body], None] | None = None  # refuses a body that is wrong whatever the phase
-
-
-def _may_cut(state: State, actor: str) -> Bar | None:
-    if bar := waited_for(state, actor):
-        return bar
+def _may_cut(state: State, actor: str) -> Denial | None:
+    if denial := waited_for(state, actor):
+        return denial
     if state.cut:
         return "already_cut", "The deck can be cut once a turn. Go on with your turn."
     if len(state.deck) < 2:
@@ -57,63 +22,52 @@ def _may_cut(state: State, actor: str) -> Bar | None:
     return None
 
 
-def _cut(play: Play, player: str, body: Body) -> None:
+def _cut(play: Play, player: str, move: Cut) -> None:
     most = len(play.state.deck) - 1
-    if body["position"] > most:
+    if move.position > most:
         raise Refusal("not_enough_cards", f"{most + 1} cards are left. Cut at a position from 1 to {most}.")
-    play.act("deck_cut", {"player": player, "position": body["position"]})
+    play.act(DeckCut(player, move.position))
 
 
-def make_draw(play: Play, player: str, body: Body) -> None:
-    play.state.rules.draw(play, player, body)
+def make_draw(play: Play, player: str, move: Draw) -> None:
+    play.rules.draw(play, player, move)
 
 
 def count_choices(state: State, actor: str) -> Json:
     return {"count": {"min": 1, "max": len(state.deck)}}
 
 
-def chosen_count(state: State, body: Body) -> int:
-    count: int = body.get("count", 1)
+def chosen_count(state: State, move: Draw) -> int:
+    count = move.count or 1
     if count > len(state.deck):
         raise Refusal("not_enough_cards", f"Draw at most what is left of the deck: {len(state.deck)}.")
     return count
 
 
-def _no_preference(state: State, actor: str, body: Body) -> None:
-    if "prefer" in body:
-        raise invalid(f"Nobody holds Aces in {state.rules.name}. Leave prefer out.", "prefer")
+def bot_draw(choices: Json, luck: Random) -> Draw:
+    left = choices["count"]["max"]
+    return Draw(_BOLD_DRAW if left > 3 * _BOLD_DRAW and luck.random() < 0.15 else luck.randint(1, 1 + left // 8))
 
 
-def no_count(state: State, actor: str, body: Body) -> None:
-    if "count" in body:
-        raise invalid(f"You do not choose how many cards to draw in {state.rules.name}. Leave count out.", "count")
-    _no_preference(state, actor, body)
+def _no_preference(play: Play, actor: str, move: Draw) -> None:
+    if move.prefer is not None:
+        raise invalid(f"Nobody holds Aces in {play.rules.name}. Leave prefer out.", "prefer")
 
 
-def close_if_answered(play: Play) -> None:
-    if not play.state.waiting_for:
-        play.state.rules.close_prompt(play)
+def no_count(play: Play, actor: str, move: Draw) -> None:
+    if move.count is not None:
+        raise invalid(f"You do not choose how many cards to draw in {play.rules.name}. Leave count out.", "count")
+    _no_preference(play, actor, move)
 
 
-def _pass(play: Play, player: str, body: Body) -> None:
-    play.act("player_passed", {"player": player})
-    close_if_answered(play)
-
-
-def pay_when_asked(play: Play, player: str, kind: str, reason: str) -> None:
-    """Pays a re-ante or a buy-back, each of which costs what the option of its name says."""
-    amount = play.state.table.options[reason]
-    play.stake(kind, {"player": player, "amount": amount, "reason": reason, "bot": player in play.state.bots})
-    close_if_answered(play)
-
-
-CUT = Move(
-    "cut",
+CUT = Rule(
+    Cut,
     ("turn",),
     _cut,
     guard=_may_cut,
     choices=lambda state, _: {"position": {"min": 1, "max": len(state.deck) - 1}},
+    bot=lambda choices, luck: Cut(luck.randint(1, choices["position"]["max"])) if luck.random() < 0.15 else None,
 )
-DRAW_ANY = Move("draw", ("turn",), make_draw, choices=count_choices, check=_no_preference)
-DRAW_ONE = Move("draw", ("turn",), make_draw, check=no_count)
-PASS = Move("pass", PROMPTS, _pass)
+DRAW_ANY = Rule(Draw, ("turn",), make_draw, choices=count_choices, check=_no_preference, smallest=True, bot=bot_draw)
+DRAW_ONE = Rule(Draw, ("turn",), make_draw, check=no_count, smallest=True)
+PASS = Rule(Pass, (ANY_PROMPT,), lambda play, player, _: play.answer(PlayerPassed(player)), smallest=True)

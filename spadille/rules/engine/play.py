@@ -1,98 +1,157 @@
-"""One command being decided: the events so far, and the state that they lead to."""
+"""One command being decided, and what the engine asks of the game that it is decided by."""
 
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, TypeVar
 
 from spadille.rules import chance
+from spadille.rules import events as ev
 from spadille.rules.cards import Cards
-from spadille.rules.engine.reducers import apply
+from spadille.rules.commands import Draw
+from spadille.rules.declaring import CommandData, EventData
+from spadille.rules.engine.guards import Guard, seated, waited_for
+from spadille.rules.engine.reducers import Reducers, apply
 from spadille.rules.engine.state import Players, State
 from spadille.rules.model import TABLE, Command, Event, Json
 
+Data = TypeVar("Data", bound=CommandData)
 
-def payouts(amounts: Mapping[str, int]) -> list[Json]:
+ANY_PROMPT = "prompt"  # Among a rule's phases, it stands for each prompt of the game.
+IN_PLAY = ("turn", ANY_PROMPT)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule(Generic[Data]):
+    """How a game treats one move."""
+
+    move: type[Data]
+    phases: tuple[str, ...]
+    make: Callable[[Play, str, Data], None]
+    who: Guard = seated
+    guard: Guard = waited_for
+    choices: Callable[[State, str], Json] | None = None  # the range of each field that the mover picks
+    check: Callable[[Play, str, Data], None] | None = None  # refuses a body that is wrong whatever the phase
+    smallest: bool = False  # the table makes it, with an empty body, for a player who does not move
+    bot: Callable[[Json, Random], Data | None] | None = None  # given the choices, a bot's move if it wants this one
+
+
+class Rules(ABC):
+    """The part of a game that the engine uses. `variants.base.Variant` has the rest."""
+
+    name: str
+    passes: int
+    reducers: Reducers
+    rule_for: Mapping[str, Rule[Any]]  # by the move's name
+    open_in: Mapping[str, Mapping[str, Rule[Any]]]  # by phase, and then by the move's name
+
+    @abstractmethod
+    def deal(self, play: Play) -> None: ...
+
+    @abstractmethod
+    def draw(self, play: Play, player: str, move: Draw) -> None:
+        """Makes a draw that the guards have allowed, and plays on until someone must move or the game ends."""
+
+    @abstractmethod
+    def after_going_out(self, play: Play, drawer: str) -> None: ...
+
+    @abstractmethod
+    def close_prompt(self, play: Play) -> None:
+        """Plays on once everyone who was asked has answered."""
+
+
+def payouts(amounts: Mapping[str, int]) -> list[ev.Payout]:
     return [{"player": player, "amount": amount} for player, amount in amounts.items() if amount]
 
 
 class Play:
-    __slots__ = ("actor", "at", "automatic", "command", "events", "presence", "state")
+    """The events so far, and the state that they lead to. All chance that a game uses comes from here."""
 
-    def __init__(self, state: State, command: Command) -> None:
+    __slots__ = ("actor", "at", "automatic", "command", "events", "presence", "rules", "state")
+
+    def __init__(self, rules: Rules, state: State, command: Command) -> None:
+        self.rules = rules
         self.state = state.copy()
         self.command = command
         self.at = max(command.at, state.updated_at)  # Servers' clocks differ, but a log never runs backwards.
         self.actor = command.actor
         self.automatic = False
-        self.presence: tuple[str, str] | None = None  # (event type, player), to follow the move's own event
+        self.presence: ev.PlayerAway | ev.PlayerResumed | None = None  # to follow the move's own event
         self.events: list[Event] = []
 
-    def act(self, kind: str, data: Json) -> None:
+    def act(self, data: EventData) -> None:
         """Records what the mover did."""
-        if self.command.by is not None:
-            data["by"] = self.command.by
-        self._record(kind, self.actor, self.automatic, data)
-        if self.presence:
-            kind, player = self.presence
+        self._record(data, self.actor, self.automatic)
+        if presence := self.presence:
             self.presence = None
-            self._record(kind, self.actor, self.automatic, {"player": player})
+            self._record(presence, self.actor, self.automatic)
 
-    def emit(self, kind: str, data: Json) -> None:
+    def emit(self, data: EventData) -> None:
         """Records what follows from a move."""
-        self._record(kind, TABLE, False, data)
+        self._record(data, TABLE, False)
 
-    def _record(self, kind: str, actor: str, automatic: bool, data: Json) -> None:
-        event = Event(self.state.version + 1, kind, self.at, actor, automatic, data)
+    def _record(self, data: EventData, actor: str, automatic: bool) -> None:
+        event = Event(self.state.version + 1, data.NAME, self.at, actor, automatic, data.stored())
         self.events.append(event)
-        apply(self.state, (event,))
+        apply(self.state, self.rules.reducers, (event,))
 
-    def stake(self, kind: str, data: Json) -> None:
-        """Records a move that pays money in."""
-        if data["amount"] and not data.get("bot") and self.command.transaction_id is not None:
-            data["transaction_id"] = self.command.transaction_id
-        self.act(kind, data)
+    def debit_id(self, amount: int, bot: bool = False) -> str | None:
+        return self.command.transaction_id if amount and not bot else None
 
-    def key(self) -> bytes:
+    def _key(self) -> bytes:
         return chance.game_key(bytes.fromhex(self.state.server_seed), self.state.id, self.state.client_seeds)
 
+    def choose_dealer(self) -> int:
+        return chance.first_dealer(self._key(), len(self.state.seats))
+
+    def roll_die(self, number: int) -> int:
+        """`number` counts the game's rolls, from 1."""
+        return chance.roll(self._key(), number)
+
     def shuffle(self, cards: Cards) -> None:
-        passes = self.state.rules.passes
-        order = chance.shuffle(self.key(), self.state.shuffles + 1, cards, passes)
-        self.emit("deck_shuffled", {"size": len(order), "passes": passes, "order": order})
+        order = chance.shuffle(self._key(), self.state.shuffles + 1, cards, self.rules.passes)
+        self.emit(ev.DeckShuffled(len(order), self.rules.passes, order))
 
     def wait_for(self, players: Iterable[str], phase: str = "turn") -> None:
         state = self.state
-        deadline = self.at + 1000 * state.table.turn_seconds
-        self.emit(
-            "turn_started",
-            {"number": state.turn + 1, "phase": phase, "waiting_for": list(players), "deadline": deadline},
-        )
+        self.emit(ev.TurnStarted(state.turn + 1, phase, list(players), self.at + 1000 * state.table.turn_seconds))
 
     def pass_left(self, player: str) -> None:
         self.wait_for((self.state.left_of(player),))
 
-    def draw(self, player: str, count: int, cards: Cards, **choices: str) -> None:
+    def draw(self, player: str, count: int, cards: Cards, prefer: str | None = None) -> None:
         """Records a draw as the mover's own, and closes the side bets if it turned the Ace."""
         pool = self.state.pool
-        self.act("cards_drawn", {"player": player, "count": count, "cards": list(cards), **choices})
+        self.act(ev.CardsDrawn(player, count, list(cards), prefer))
         if self.state.pool != pool:
             self.close_bets(player)
 
     def turn_card(self, player: str) -> str:
         """The table turns the top card for a player."""
         card = self.state.deck[0]
-        self.emit("cards_drawn", {"player": player, "count": 1, "cards": [card]})
+        self.emit(ev.CardsDrawn(player, 1, [card]))
         return card
 
     def close_bets(self, drawer: str) -> None:
         """Follows the draw of the Ace, which has already moved the pool's number on."""
         if self.state.bets:
-            self.emit("side_bets_closed", {"pool": self.state.pool - 1, "drawer": drawer})
+            self.emit(ev.SideBetsClosed(self.state.pool - 1, drawer))
 
-    def eliminate(self, player: str, cause: str) -> None:
-        self.emit("player_eliminated", {"player": player, "cause": cause})
+    def answer(self, data: EventData) -> None:
+        """Records an answer to a prompt, and plays on if it was the last."""
+        self.act(data)
+        if not self.state.waiting_for:
+            self.rules.close_prompt(self)
+
+    def eliminate(self, player: str, cause: ev.Cause) -> None:
+        self.emit(ev.PlayerEliminated(player, cause))
 
     def make_dealer(self, player: str) -> None:
         if self.state.dealer != player:
-            self.emit("dealer_changed", {"player": player})
+            self.emit(ev.DealerChanged(player))
 
     def finish(self, winners: Players) -> None:
         """Shares the pot among winners given in seat order; odd units go to the first of them."""
@@ -100,18 +159,8 @@ class Play:
         rake = state.pot * state.table.options["rake_bps"] // 10_000
         share, odd = divmod(state.pot - rake, len(winners))
         amounts = {winner: share + (place < odd) for place, winner in enumerate(winners)}
-        self.emit(
-            "game_finished",
-            {
-                "winners": list(winners),
-                "pot": state.pot,
-                "rake": rake,
-                "payouts": payouts(amounts),
-                "server_seed": state.server_seed,
-            },
-        )
+        self.emit(ev.GameFinished(list(winners), state.pot, rake, payouts(amounts), state.server_seed))
 
     def cancel(self, reason: str | None) -> None:
         state = self.state
-        amounts = state.at_stake()
-        self.act("game_cancelled", {"reason": reason, "refunds": payouts(amounts), "server_seed": state.server_seed})
+        self.act(ev.GameCancelled(reason, payouts(state.at_stake()), state.server_seed, by=self.command.by))

@@ -1,33 +1,131 @@
-"""What each event does to a state that the caller owns. Effects only record: they never judge or draw chance."""
+"""What each event does to a state that the caller owns. Reducers only record: they never judge or draw chance."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar, get_args
 
+from spadille.rules import events as ev
 from spadille.rules.cards import ACE
+from spadille.rules.declaring import EventData
 from spadille.rules.engine.state import Bet, ClosedPool, Debt, Players, SafeDraw, State
-from spadille.rules.model import Event, Json, UnknownRules
+from spadille.rules.model import Event, UnknownRules
 
-Effect = Callable[[State, Event], None]
+Reducer = Callable[[State, Any, Event], None]
+Reducers = Mapping[str, tuple[type[EventData], Reducer]]  # By the event's type.
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+# A match tries its cases one by one, so each event goes straight to the short match of its group.
+TurnEvent = ev.TurnStarted | ev.CardsDrawn | ev.DeckShuffled | ev.DeckCut | ev.PlayerPassed | ev.DeadlineExtended
+SeatEvent = ev.AntePaid | ev.PlayerEliminated | ev.DealerChanged | ev.PlayerLeft | ev.PlayerAway | ev.PlayerResumed
+MoneyEvent = ev.PayoutCompleted | ev.SideBetPlaced | ev.SideBetsClosed | ev.SideBetsSettled
+GameEvent = ev.GameStarted | ev.GameFinished | ev.GameCancelled | ev.RematchOpened
 
-def apply(state: State, events: Iterable[Event]) -> None:
-    effects = state.rules.engine.reducers
+
+def apply(state: State, reducers: Reducers, events: Iterable[Event]) -> None:
     for event in events:
         state.version, kind, state.updated_at, actor, automatic, data = event
-        effect = effects.get(kind)
-        if effect is None:
+        if kind not in reducers:
             raise UnknownRules("event type", kind)
-        effect(state, event)
+        declared, reduce = reducers[kind]
+        reduce(state, declared.read(data), event)
         if automatic and "player" in data:
             state.missed |= {data["player"]}
         elif actor in state.missed:
             state.missed -= {actor}
 
 
-def nothing(state: State, event: Event) -> None:
-    """For an event that only tells the players something."""
+def _turns(state: State, data: TurnEvent, event: Event) -> None:
+    match data:
+        case ev.TurnStarted():
+            if state.phase != "buy_back":  # A buy-back covers the turn that follows it.
+                state.paid = ()
+            state.turn, state.phase, state.deadline = data.number, data.phase, data.deadline
+            state.waiting_for, state.answered = tuple(data.waiting_for), ()
+            state.deadline_set_at = state.waiting_since = event.at
+            state.cut = False
+        case ev.CardsDrawn():
+            _draw(state, data, event.at)
+        case ev.DeckShuffled():
+            state.deck = tuple(data.order)
+            state.shuffles += 1
+        case ev.DeckCut():
+            state.deck = state.deck[data.position :] + state.deck[: data.position]
+            state.cut, state.waiting_since = True, event.at
+        case ev.PlayerPassed():
+            answered(state, data.player)
+        case ev.DeadlineExtended():
+            state.deadline, state.deadline_set_at = data.deadline, event.at
+
+
+def _seats(state: State, data: SeatEvent, event: Event) -> None:
+    player = data.player
+    match data:
+        case ev.AntePaid(reason="re_ante"):
+            paid_when_asked(state, player, data.amount)
+        case ev.AntePaid():
+            _add_to_pot(state, player, data.amount)
+            state.still_in = state.seats = (*state.seats, player)
+            state.client_seeds += (data.client_seed or "",)
+            state.sittings = _plus(state.sittings, player, 1)
+            if data.bot:
+                state.bots |= {player}
+        case ev.PlayerEliminated():
+            state.still_in, state.waiting_for = _but(state.still_in, player), _but(state.waiting_for, player)
+            state.out = {**state.out, player: data.cause}
+        case ev.DealerChanged():
+            state.dealer = player
+        case ev.PlayerLeft():
+            take_from_pot(state, event, player, data.amount, data.reason)
+            state.client_seeds = tuple(s for p, s in zip(state.seats, state.client_seeds, strict=False) if p != player)
+            state.still_in = state.seats = _but(state.seats, player)
+            state.staked, state.won = without(state.staked, player), without(state.won, player)
+        case ev.PlayerAway():
+            _step_away(state, player, event)
+        case ev.PlayerResumed():
+            state.away -= {player}
+
+
+def _money(state: State, data: MoneyEvent, event: Event) -> None:
+    match data:
+        case ev.PayoutCompleted():
+            state.debts = without(state.debts, debt_paid(state, data))
+        case ev.SideBetPlaced():
+            state.bets += (Bet(data.player, data.on, data.amount),)
+            state.staked = _plus(state.staked, data.player, data.amount)
+        case ev.SideBetsClosed():
+            state.closed_pools = {**state.closed_pools, data.pool: ClosedPool(data.drawer, state.bets)}
+            state.bets = ()
+        case ev.SideBetsSettled():
+            state.closed_pools = without(state.closed_pools, data.pool)
+            _owe(state, event, data.payouts, data.reason)
+
+
+def _game(state: State, data: GameEvent, event: Event) -> None:
+    match data:
+        case ev.GameStarted():
+            state.status, state.phase = "playing", "turn"
+            state.dealer, state.deadline = data.dealer, None
+        case ev.GameFinished():
+            _end(state, "finished")
+            state.winners, state.rake = tuple(data.winners), data.rake
+            _owe(state, event, data.payouts, "win")
+        case ev.GameCancelled():
+            _end(state, "cancelled")
+            if data.voided:
+                state.voided = state.at_stake()
+            state.cancel_reason, state.pot, state.bets = data.reason, 0, ()
+            _owe(state, event, data.refunds, "refund")
+        case ev.RematchOpened():
+            state.rematch = data.game_id
+
+
+_GROUPS: tuple[tuple[Any, Reducer], ...] = (
+    (GameEvent, _game),
+    (SeatEvent, _seats),
+    (TurnEvent, _turns),
+    (MoneyEvent, _money),
+)
+COMMON_REDUCERS: Reducers = {kind.NAME: (kind, reduce) for group, reduce in _GROUPS for kind in get_args(group)}
 
 
 def without(mapping: Mapping[Key, Value], key: Key) -> dict[Key, Value]:
@@ -47,7 +145,27 @@ def _but(players: Players, player: str) -> Players:
     return players[:place] + players[place + 1 :]
 
 
-def _owe(state: State, event: Event, payouts: list[Json], reason: str) -> None:
+def _draw(state: State, draw: ev.CardsDrawn, at: int) -> None:
+    cards = draw.cards
+    count = len(cards)
+    state.deck, state.last_draw, state.waiting_since = state.deck[count:], draw, at
+    if ACE in cards:
+        state.pool += 1
+    elif state.sets_records:
+        longest = state.longest_safe_draw
+        if (longest is None or count > longest.count) and draw.player not in state.bots:
+            state.longest_safe_draw = SafeDraw(count, draw.player, at)
+
+
+def _step_away(state: State, player: str, event: Event) -> None:
+    state.away |= {player}
+    if not event.automatic:
+        state.absences = _plus(state.absences, player, 1)
+        if player in state.waiting_for:
+            state.waiting_since = event.at
+
+
+def _owe(state: State, event: Event, payouts: list[ev.Payout], reason: ev.Owed) -> None:
     won, debts = dict(state.won), {}
     for index, payout in enumerate(payouts):
         player, amount = payout["player"], payout["amount"]
@@ -66,138 +184,21 @@ def _add_to_pot(state: State, player: str, amount: int) -> None:
     state.staked = _plus(state.staked, player, amount)
 
 
-def take_from_pot(state: State, event: Event) -> None:
-    data = event.data
-    state.pot -= data["amount"]
-    state.in_pot = _plus(state.in_pot, data["player"], -data["amount"])
-    _owe(state, event, [data], data["reason"])
+def take_from_pot(state: State, event: Event, player: str, amount: int, reason: ev.Owed) -> None:
+    state.pot -= amount
+    state.in_pot = _plus(state.in_pot, player, -amount)
+    _owe(state, event, [{"player": player, "amount": amount}], reason)
 
 
-def answered(state: State, event: Event) -> None:
-    player = event.data["player"]
+def answered(state: State, player: str) -> None:
     state.waiting_for = _but(state.waiting_for, player)
     state.answered += (player,)
 
 
-def paid_when_asked(state: State, event: Event) -> None:
-    _add_to_pot(state, event.data["player"], event.data["amount"])
-    state.paid += (event.data["player"],)
-    answered(state, event)
-
-
-def _ante_paid(state: State, event: Event) -> None:
-    data = event.data
-    if data["reason"] == "re_ante":
-        paid_when_asked(state, event)
-        return
-    player = data["player"]
-    _add_to_pot(state, player, data["amount"])
-    state.still_in = state.seats = (*state.seats, player)
-    state.client_seeds += (data["client_seed"],)
-    state.sittings = _plus(state.sittings, player, 1)
-    if data["bot"]:
-        state.bots |= {player}
-
-
-def _player_left(state: State, event: Event) -> None:
-    player = event.data["player"]
-    take_from_pot(state, event)
-    state.client_seeds = tuple(s for p, s in zip(state.seats, state.client_seeds, strict=False) if p != player)
-    state.still_in = state.seats = _but(state.seats, player)
-    state.staked, state.won = without(state.staked, player), without(state.won, player)
-
-
-def _game_started(state: State, event: Event) -> None:
-    state.status, state.phase = "playing", "turn"
-    state.dealer = event.data["dealer"]
-    state.deadline = None
-
-
-def _turn_started(state: State, event: Event) -> None:
-    data = event.data
-    if state.phase != "buy_back":  # A buy-back covers the turn that follows it.
-        state.paid = ()
-    state.turn = data["number"]
-    state.phase = data["phase"]
-    state.waiting_for = tuple(data["waiting_for"])
-    state.deadline = data["deadline"]
-    state.deadline_set_at = state.waiting_since = event.at
-    state.cut = False
-    state.roll = None
-    state.answered = ()
-
-
-def _deadline_extended(state: State, event: Event) -> None:
-    state.deadline = event.data["deadline"]
-    state.deadline_set_at = event.at
-
-
-def _dealer_changed(state: State, event: Event) -> None:
-    state.dealer = event.data["player"]
-
-
-def deck_shuffled(state: State, event: Event) -> None:
-    state.deck = tuple(event.data["order"])
-    state.shuffles += 1
-
-
-def _deck_cut(state: State, event: Event) -> None:
-    position = event.data["position"]
-    state.deck = state.deck[position:] + state.deck[:position]
-    state.cut = True
-    state.waiting_since = event.at
-
-
-def cards_drawn(state: State, event: Event) -> None:
-    state.last_draw = data = event.data
-    cards = data["cards"]
-    count = len(cards)
-    state.deck = state.deck[count:]
-    state.waiting_since = event.at
-    if ACE in cards:
-        state.pool += 1
-    elif state.rules.sets_records:
-        longest = state.longest_safe_draw
-        if (longest is None or count > longest.count) and data["player"] not in state.bots:
-            state.longest_safe_draw = SafeDraw(count, data["player"], event.at)
-
-
-def _player_eliminated(state: State, event: Event) -> None:
-    player = event.data["player"]
-    state.still_in = _but(state.still_in, player)
-    state.waiting_for = _but(state.waiting_for, player)
-    state.out = {**state.out, player: event.data["cause"]}
-    if player in state.jokers:
-        state.jokers = without(state.jokers, player)
-
-
-def _player_away(state: State, event: Event) -> None:
-    player = event.data["player"]
-    state.away |= {player}
-    if not event.automatic:
-        state.absences = _plus(state.absences, player, 1)
-        if player in state.waiting_for:
-            state.waiting_since = event.at
-
-
-def _player_resumed(state: State, event: Event) -> None:
-    state.away -= {event.data["player"]}
-
-
-def _side_bet_placed(state: State, event: Event) -> None:
-    data = event.data
-    state.bets += (Bet(data["player"], data["on"], data["amount"]),)
-    state.staked = _plus(state.staked, data["player"], data["amount"])
-
-
-def _side_bets_closed(state: State, event: Event) -> None:
-    state.closed_pools = {**state.closed_pools, event.data["pool"]: ClosedPool(event.data["drawer"], state.bets)}
-    state.bets = ()
-
-
-def _side_bets_settled(state: State, event: Event) -> None:
-    state.closed_pools = without(state.closed_pools, event.data["pool"])
-    _owe(state, event, event.data["payouts"], event.data["reason"])
+def paid_when_asked(state: State, player: str, amount: int) -> None:
+    _add_to_pot(state, player, amount)
+    state.paid += (player,)
+    answered(state, player)
 
 
 def _end(state: State, status: str) -> None:
@@ -206,57 +207,9 @@ def _end(state: State, status: str) -> None:
     state.deadline = None
 
 
-def _game_finished(state: State, event: Event) -> None:
-    _end(state, "finished")
-    state.winners = tuple(event.data["winners"])
-    state.rake = event.data["rake"]
-    _owe(state, event, event.data["payouts"], "win")
-
-
-def _game_cancelled(state: State, event: Event) -> None:
-    _end(state, "cancelled")
-    state.cancel_reason = event.data["reason"]
-    if event.data.get("voided"):
-        state.voided = state.at_stake()
-    state.pot, state.bets = 0, ()
-    _owe(state, event, event.data["refunds"], "refund")
-
-
-def debt_paid(state: State, payout: Json) -> str:
+def debt_paid(state: State, payout: ev.PayoutCompleted) -> str:
     """A player's copy of the log has no transaction ids, so there the oldest debt that fits is meant."""
-    if "transaction_id" in payout:
-        return str(payout["transaction_id"])
-    paid = payout["player"], payout["amount"], payout["reason"]
+    if payout.transaction_id is not None:
+        return str(payout.transaction_id)
+    paid = payout.player, payout.amount, payout.reason
     return next((debt.id for debt in state.debts.values() if (debt.player, debt.amount, debt.reason) == paid), "")
-
-
-def _payout_completed(state: State, event: Event) -> None:
-    state.debts = without(state.debts, debt_paid(state, event.data))
-
-
-def _rematch_opened(state: State, event: Event) -> None:
-    state.rematch = event.data["game_id"]
-
-
-COMMON_EFFECTS: Mapping[str, Effect] = {
-    "ante_paid": _ante_paid,
-    "player_left": _player_left,
-    "game_started": _game_started,
-    "turn_started": _turn_started,
-    "deadline_extended": _deadline_extended,
-    "dealer_changed": _dealer_changed,
-    "deck_shuffled": deck_shuffled,
-    "deck_cut": _deck_cut,
-    "cards_drawn": cards_drawn,
-    "player_passed": answered,
-    "player_eliminated": _player_eliminated,
-    "player_away": _player_away,
-    "player_resumed": _player_resumed,
-    "side_bet_placed": _side_bet_placed,
-    "side_bets_closed": _side_bets_closed,
-    "side_bets_settled": _side_bets_settled,
-    "game_finished": _game_finished,
-    "game_cancelled": _game_cancelled,
-    "payout_completed": _payout_completed,
-    "rematch_opened": _rematch_opened,
-}

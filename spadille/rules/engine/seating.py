@@ -2,15 +2,15 @@
 
 import hmac
 import re
+from typing import Any
 
-from spadille.rules import chance
-from spadille.rules.engine.moves import PLAYERS_ONLY, Bar, Move, always, pay_when_asked, waited_for
-from spadille.rules.engine.play import Play
+from spadille.rules.commands import CLIENT_SEED, Ante, Bots, Cancel, Leave, Rematch, Resume, Start
+from spadille.rules.engine.guards import PLAYERS_ONLY, Denial, always, waited_for
+from spadille.rules.engine.play import IN_PLAY, Play, Rule
 from spadille.rules.engine.state import State, Table
+from spadille.rules.events import AntePaid, GameStarted, PlayerAway, PlayerLeft, PlayerResumed, RematchOpened
 from spadille.rules.limits import MAX_ABSENCES_PER_PLAYER, MAX_SITTINGS_PER_LOBBY, MAX_SITTINGS_PER_PLAYER
-from spadille.rules.model import ADMIN, HOUSE, IN_PLAY, PHASES, PLATFORM, PLAY_MONEY, Body, Json, Refusal, invalid
-
-_CLIENT_SEED = re.compile(r"[A-Za-z0-9_-]{0,64}")
+from spadille.rules.model import ADMIN, HOUSE, PLATFORM, PLAY_MONEY, Json, Refusal, invalid
 
 
 def is_invite(table: Table, offered: str | None) -> bool:
@@ -23,7 +23,7 @@ def needs_invite(table: Table, player: str) -> bool:
     return table.private and player != table.creator and player not in table.reserved and player not in table.invited
 
 
-def _welcome(state: State, actor: str) -> Bar | None:
+def _welcome(state: State, actor: str) -> Denial | None:
     if actor in HOUSE:
         return PLAYERS_ONLY
     if state.table.reserved and actor not in state.table.reserved:
@@ -31,7 +31,7 @@ def _welcome(state: State, actor: str) -> Bar | None:
     return None
 
 
-def _may_ante(state: State, actor: str) -> Bar | None:
+def _may_ante(state: State, actor: str) -> Denial | None:
     if actor in state.seats:
         if state.phase == "re_ante":
             return waited_for(state, actor)
@@ -54,59 +54,55 @@ def _ante_choices(state: State, actor: str) -> Json:
 
 
 def _check_seed(seed: str, field: str) -> None:
-    if not _CLIENT_SEED.fullmatch(seed):
+    if not re.fullmatch(CLIENT_SEED.regex, seed):
         raise invalid("A client seed has at most 64 letters, digits, underscores and hyphens.", field)
 
 
-def _check_ante(state: State, actor: str, body: Body) -> None:
-    if _ante_choices(state, actor) and not is_invite(state.table, body.get("invite")):
+def _check_ante(play: Play, actor: str, move: Ante) -> None:
+    if _ante_choices(play.state, actor) and not is_invite(play.state.table, move.invite):
         raise Refusal("forbidden", "This table is private. Send its invite with your ante.")
-    _check_seed(body.get("client_seed", ""), "client_seed")
+    _check_seed(move.client_seed or "", "client_seed")
 
 
 def _sit(play: Play, player: str, client_seed: str, *, bot: bool) -> None:
     table = play.state.table
-    play.stake(
-        "ante_paid", {"player": player, "amount": table.ante, "reason": "ante", "bot": bot, "client_seed": client_seed}
-    )
+    play.act(AntePaid(player, table.ante, "ante", bot, client_seed, play.debit_id(table.ante, bot)))
     if len(play.state.seats) == table.max_players:
-        play.emit("game_started", _line_up(play))
-        play.state.rules.deal(play)
+        play.emit(_line_up(play))
+        play.rules.deal(play)
 
 
-def _ante(play: Play, player: str, body: Body) -> None:
+def _ante(play: Play, player: str, move: Ante) -> None:
     if play.state.phase == "lobby":
-        _sit(play, player, body.get("client_seed", ""), bot=False)
+        _sit(play, player, move.client_seed or "", bot=False)
     else:
-        pay_when_asked(play, player, "ante_paid", "re_ante")
+        amount, bot = play.state.table.options["re_ante"], player in play.state.bots
+        play.answer(AntePaid(player, amount, "re_ante", bot, transaction_id=play.debit_id(amount, bot)))
 
 
-def _line_up(play: Play) -> Json:
-    seats = play.state.seats
-    seat = play.state.table.options["dealer"]
-    if seat is None:
-        seat = chance.first_dealer(play.key(), len(seats))
-    return {"players": list(seats), "dealer": seats[seat]}
+def _line_up(play: Play) -> GameStarted:
+    seats, seat = play.state.seats, play.state.table.options["dealer"]
+    return GameStarted(list(seats), seats[play.choose_dealer() if seat is None else seat])
 
 
-def _host(state: State, actor: str) -> Bar | None:
+def _host(state: State, actor: str) -> Denial | None:
     if actor in (state.table.creator, PLATFORM):
         return None
     return "forbidden", "Only the table's creator or the platform can start it."
 
 
-def _may_start(state: State, actor: str) -> Bar | None:
+def _may_start(state: State, actor: str) -> Denial | None:
     if len(state.seats) < state.table.min_players:
         return "too_few_players", f"Wait until {state.table.min_players} players are seated."
     return None
 
 
-def _start(play: Play, actor: str, body: Body) -> None:
-    play.act("game_started", _line_up(play))
-    play.state.rules.deal(play)
+def _start(play: Play, actor: str, move: Start) -> None:
+    play.act(_line_up(play))
+    play.rules.deal(play)
 
 
-def _host_of_bots(state: State, actor: str) -> Bar | None:
+def _host_of_bots(state: State, actor: str) -> Denial | None:
     if actor != state.table.creator:
         return "forbidden", "Only the table's creator can add bots."
     if state.table.currency != PLAY_MONEY:
@@ -120,18 +116,17 @@ def _free_seats(state: State) -> int:
     return state.table.max_players - len(state.seats)
 
 
-def _add_bots(play: Play, actor: str, body: Body) -> None:
-    count, free = body.get("count", 1), _free_seats(play.state)
+def _add_bots(play: Play, actor: str, move: Bots) -> None:
+    count, seeds, free = move.count, move.client_seeds, _free_seats(play.state)
     if count > free:
         raise Refusal("table_full", f"Add no more bots than there are free seats: {free}.")
-    seeds = body.get("client_seeds", ())
     for index in range(count):
         seed = seeds[index] if index < len(seeds) else ""
         _check_seed(seed, "client_seeds")
         _sit(play, f"bot-{len(play.state.bots) + 1}", seed, bot=True)
 
 
-def _may_leave(state: State, actor: str) -> Bar | None:
+def _may_leave(state: State, actor: str) -> Denial | None:
     if actor in state.away:
         return "wrong_phase", "You are already away. Resume, or make any move, to come back."
     if state.absences.get(actor, 0) >= MAX_ABSENCES_PER_PLAYER:
@@ -139,56 +134,65 @@ def _may_leave(state: State, actor: str) -> Bar | None:
     return None
 
 
-def _leave(play: Play, player: str, body: Body) -> None:
+def _leave(play: Play, player: str, move: Leave) -> None:
     if play.state.phase == "lobby":
-        play.act("player_left", {"player": player, "amount": play.state.table.ante, "reason": "refund"})
+        play.act(PlayerLeft(player, play.state.table.ante, "refund"))
     else:
-        play.act("player_away", {"player": player})
+        play.act(PlayerAway(player))
 
 
-def _may_resume(state: State, actor: str) -> Bar | None:
+def _may_resume(state: State, actor: str) -> Denial | None:
     return None if actor in state.away else ("wrong_phase", "You are not away, so there is nothing to resume.")
 
 
-def _resume(play: Play, player: str, body: Body) -> None:
+def _resume(play: Play, player: str, move: Resume) -> None:
     play.presence = None
-    play.act("player_resumed", {"player": player})
+    play.act(PlayerResumed(player))
 
 
-def _canceller(state: State, actor: str) -> Bar | None:
+def _canceller(state: State, actor: str) -> Denial | None:
     if actor == ADMIN or (state.status != "playing" and actor in (state.table.creator, PLATFORM)):
         return None
     return "forbidden", "The creator or the platform can cancel a table in its lobby. After that, ask an admin."
 
 
-def _cancel(play: Play, actor: str, body: Body) -> None:
-    play.cancel(body.get("reason"))
+def _cancel(play: Play, actor: str, move: Cancel) -> None:
+    play.cancel(move.reason)
 
 
-def _took_part(state: State, actor: str) -> Bar | None:
+def _took_part(state: State, actor: str) -> Denial | None:
     if actor in (state.table.creator, PLATFORM) or actor in state.seats:
         return None
     return "forbidden", "Only this table's players, its creator or the platform can open a rematch."
 
 
-def _rematch(play: Play, actor: str, body: Body) -> None:
+def _rematch(play: Play, actor: str, move: Rematch) -> None:
     if play.state.rematch is None:
-        play.act("rematch_opened", {"game_id": body["game_id"]})
+        play.act(RematchOpened(move.game_id))
 
 
-TABLE_MOVES = (
-    Move("ante", PHASES, _ante, who=_welcome, guard=_may_ante, choices=_ante_choices, check=_check_ante),
-    Move("start", ("lobby",), _start, who=_host, guard=_may_start),
-    Move(
-        "bots",
+TABLE_MOVES: tuple[Rule[Any], ...] = (
+    Rule(
+        Ante,
+        ("lobby", *IN_PLAY, "over"),
+        _ante,
+        who=_welcome,
+        guard=_may_ante,
+        choices=_ante_choices,
+        check=_check_ante,
+        bot=lambda *_: Ante(),
+    ),
+    Rule(Start, ("lobby",), _start, who=_host, guard=_may_start),
+    Rule(
+        Bots,
         ("lobby",),
         _add_bots,
         who=_host_of_bots,
         guard=always,
         choices=lambda state, _: {"count": {"min": 1, "max": _free_seats(state)}},
     ),
-    Move("leave", ("lobby", *IN_PLAY), _leave, guard=_may_leave),
-    Move("resume", IN_PLAY, _resume, guard=_may_resume),
-    Move("cancel", ("lobby", *IN_PLAY), _cancel, who=_canceller, guard=always),
-    Move("rematch", ("over",), _rematch, who=_took_part, guard=always),
+    Rule(Leave, ("lobby", *IN_PLAY), _leave, guard=_may_leave),
+    Rule(Resume, IN_PLAY, _resume, guard=_may_resume),
+    Rule(Cancel, ("lobby", *IN_PLAY), _cancel, who=_canceller, guard=always),
+    Rule(Rematch, ("over",), _rematch, who=_took_part, guard=always),
 )

@@ -1,16 +1,18 @@
 """Those who are out bet on who draws the Ace next."""
 
-from spadille.rules.engine.moves import Bar, Move
-from spadille.rules.engine.play import Play, payouts
+from spadille.rules.commands import NewSideBet, Settle
+from spadille.rules.engine.guards import Denial
+from spadille.rules.engine.play import IN_PLAY, Play, Rule, payouts
 from spadille.rules.engine.state import ClosedPool, State
+from spadille.rules.events import SideBetPlaced, SideBetsSettled
 from spadille.rules.limits import MAX_AMOUNT, MAX_BETS_PER_PLAYER_PER_POOL
-from spadille.rules.model import IN_PLAY, Body, Json, Refusal, invalid
+from spadille.rules.model import Json, Refusal, invalid
 
 FEWEST_CARDS = 26
 
 
 def why_closed(state: State) -> str | None:
-    if state.table.max_side_bet == 0 or "side-bets" not in state.rules.move_named:
+    if state.table.max_side_bet == 0:
         return "This table takes no side bets."
     if state.phase != "turn" or len(state.still_in) < 2:
         return "Bets are taken during turns, while at least two players are in."
@@ -26,7 +28,7 @@ def _room(state: State, player: str) -> int:
     return most - sum(bet.amount for bet in state.bets if bet.player == player)
 
 
-def _may_bet(state: State, actor: str) -> Bar | None:
+def _may_bet(state: State, actor: str) -> Denial | None:
     if actor not in state.out:
         return "still_in", "Only players who are out can bet."
     if reason := why_closed(state):
@@ -42,23 +44,21 @@ def _choices(state: State, actor: str) -> Json:
     return {"on": {"one_of": list(state.still_in)}, "amount": {"min": 1, "max": _room(state, actor)}}
 
 
-def _check(state: State, actor: str, body: Body) -> None:
-    if state.table.max_side_bet and body["amount"] > (room := _room(state, actor)):
+def _check(play: Play, actor: str, move: NewSideBet) -> None:
+    state = play.state
+    if state.table.max_side_bet and move.amount > (room := _room(state, actor)):
         raise Refusal(
             "stake_limit",
             f"Your bets in one pool can total {state.table.max_side_bet}, which leaves room for {room}.",
         )
-    if body["on"] not in state.seats:
+    if move.on not in state.seats:
         raise invalid("Bet on the id of a player at this table.", "on")
 
 
-def _bet(play: Play, player: str, body: Body) -> None:
-    if body["on"] in play.state.out:
+def _bet(play: Play, player: str, move: NewSideBet) -> None:
+    if move.on in play.state.out:
         raise invalid("That player is out. Bet on one who is still in.", "on")
-    play.stake(
-        "side_bet_placed",
-        {"player": player, "on": body["on"], "amount": body["amount"], "reason": "side_bet", "pool": play.state.pool},
-    )
+    play.act(SideBetPlaced(player, move.on, move.amount, "side_bet", play.state.pool, play.debit_id(move.amount)))
 
 
 def share_out(pool: ClosedPool) -> dict[str, int]:
@@ -75,15 +75,10 @@ def share_out(pool: ClosedPool) -> dict[str, int]:
     return amounts
 
 
-def settle(play: Play, body: Body) -> None:
-    pool = play.state.closed_pools.get(body["pool"])
-    if pool is None:
-        return
-    reason = "side_bet_win" if any(bet.on == pool.drawer for bet in pool.bets) else "refund"
-    play.emit(
-        "side_bets_settled",
-        {"pool": body["pool"], "drawer": pool.drawer, "payouts": payouts(share_out(pool)), "reason": reason},
-    )
+def settle(play: Play, chore: Settle) -> None:
+    if pool := play.state.closed_pools.get(chore.pool):
+        won, shares = any(bet.on == pool.drawer for bet in pool.bets), payouts(share_out(pool))
+        play.emit(SideBetsSettled(chore.pool, pool.drawer, shares, "side_bet_win" if won else "refund"))
 
 
-SIDE_BET = Move("side-bets", IN_PLAY, _bet, guard=_may_bet, choices=_choices, check=_check)
+SIDE_BET = Rule(NewSideBet, IN_PLAY, _bet, guard=_may_bet, choices=_choices, check=_check)

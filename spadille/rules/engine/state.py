@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from spadille.rules.cards import Cards
-
-if TYPE_CHECKING:
-    from spadille.rules.variants.base import Variant
+from spadille.rules.events import CardsDrawn, Owed
 
 Players = tuple[str, ...]
 
@@ -41,7 +39,7 @@ class Debt(NamedTuple):
     id: str
     player: str
     amount: int
-    reason: str
+    reason: Owed
     at: int
 
 
@@ -62,13 +60,28 @@ class SafeDraw(NamedTuple):
     at: int
 
 
+@dataclass(repr=False)
+class OwnState:
+    """What only one game keeps. Its module subclasses this, and replaces values as State does."""
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        return state.own  # type: ignore[return-value]  # A game only ever meets its own.
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+
 @dataclass(slots=True, repr=False)
 class State:
     """Values are replaced and never changed in place, so a shallow copy is a full one and threads can share a state."""
 
     id: str
     table: Table
-    rules: Variant
+    own: OwnState
+    sets_records: bool
     commitment: str
     server_seed: str
     version: int = 0
@@ -91,8 +104,7 @@ class State:
     dealer: str | None = None
     deck: Cards = ()
     shuffles: int = 0
-    rolls: int = 0
-    last_draw: Mapping[str, Any] | None = None
+    last_draw: CardsDrawn | None = None
     longest_safe_draw: SafeDraw | None = None
 
     # This turn or prompt
@@ -102,7 +114,6 @@ class State:
     deadline: int | None = None
     deadline_set_at: int = 0
     cut: bool = False
-    roll: int | None = None
     answered: Players = ()
     paid: Players = ()
 
@@ -123,19 +134,6 @@ class State:
     voided: Mapping[str, int] = field(default_factory=dict)  # what a void wrote off in place of a refund
     rematch: str | None = None
 
-    # Kept by some games only
-    jokers: Mapping[str, Cards] = field(default_factory=dict)  # longest held first
-    dared: Players = ()
-    final_turns_left: int | None = None
-    last_cards: Mapping[str, str] = field(default_factory=dict)
-    last_murder: Mapping[str, Any] | None = None
-    judges: Players = ()
-    votes: Mapping[str, str] = field(default_factory=dict)
-    open_set: Cards = ()
-    stashes: Mapping[str, Cards] = field(default_factory=dict)
-    holders: Mapping[str, str] = field(default_factory=dict)  # Ace -> who holds it
-    last_turns: Mapping[str, int] = field(default_factory=dict)
-
     def __repr__(self) -> str:
         # A state can end up in a log line, and holds every secret.
         return f"<State of {self.id} at version {self.version}: {self.phase}>"
@@ -149,7 +147,9 @@ class State:
         return self.phase == "over" and not self.debts and not self.closed_pools
 
     def copy(self) -> State:
-        return State(*_values(self))
+        state = State(*_values(self))
+        state.own = self.own.copy()
+        return state
 
     def at_stake(self) -> dict[str, int]:
         """What each player has in the pot and in undecided bets, if anything."""

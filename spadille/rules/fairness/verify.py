@@ -1,90 +1,23 @@
 """Checks a log by playing it again from its seed: each move goes through `decide`, and must give the same events."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Any, TypeVar
+from dataclasses import MISSING, replace
+from typing import Any, get_args
 
-from spadille.rules.decider import decide
+from spadille.rules import commands
+from spadille.rules import events as ev
+from spadille.rules.decider import decide, fold
+from spadille.rules.declaring import Audience, CommandData, EventData
 from spadille.rules.engine.reducers import debt_paid
 from spadille.rules.engine.state import State
-from spadille.rules.folding import fold, require_known
+from spadille.rules.fairness.proof import Unsound, optional_text, read_event, required
 from spadille.rules.model import ADMIN, TABLE, Command, Event, Json, Refusal, UnknownRules
-from spadille.rules.opening import create
-from spadille.rules.times import parse_time
-from spadille.rules.views.visibility import PUBLIC
+from spadille.rules.opening import create, rules_for
+from spadille.rules.variants import EVENTS, rules_of, typed
 
-Value = TypeVar("Value")
-
-# Only some viewers get these, and none of them decides anything.
-_ROLE_BOUND = frozenset({"transaction_id", "by", "invite", "wallet"})
+# Only some viewers get the fields of these audiences, and none of those fields decides anything.
+_ROLE_BOUND = (Audience.HOST, Audience.HOUSE, Audience.ADMIN)
 _STAND_IN_INVITE = "withheld"
-
-# The move behind each event that can begin one, and the fields of its body.
-_MOVES: dict[str, tuple[str, dict[str, type]]] = {
-    "game_started": ("start", {}),
-    "deadline_extended": ("extend", {}),
-    "player_left": ("leave", {}),
-    "player_away": ("leave", {}),
-    "player_resumed": ("resume", {}),
-    "deck_cut": ("cut", {"position": int}),
-    "die_rolled": ("roll", {}),
-    "player_ready": ("draw", {}),
-    "player_passed": ("pass", {}),
-    "club_played": ("play-club", {}),
-    "buy_back_paid": ("buy-back", {}),
-    "vote_cast": ("vote", {"suspect": str}),
-    "side_bet_placed": ("side-bets", {"on": str, "amount": int}),
-    "side_bets_settled": ("settle", {"pool": int}),
-    "rematch_opened": ("rematch", {"game_id": str}),
-}
-_TYPE_NAMES = {int: "a whole number above 0", str: "a string", bool: "true or false", dict: "an object", list: "a list"}
-
-
-class Unsound(ValueError):
-    """`version` is the first event that is wrong or missing. `reason` never holds a secret, as the game may be live."""
-
-    def __init__(self, version: int, reason: str) -> None:
-        super().__init__(version, reason)
-        self.version = version
-        self.reason = reason
-
-    def __str__(self) -> str:
-        return f"event {self.version}: {self.reason}"
-
-
-def _field(source: object, name: str, kind: type[Value], version: int) -> Value:
-    value: Any = source.get(name) if isinstance(source, dict) else None
-    if type(value) is not kind or (isinstance(value, int) and kind is int and value < 1):
-        raise Unsound(version, f"{name} must be {_TYPE_NAMES[kind]}")
-    return value
-
-
-def _optional_text(data: Json, name: str, version: int) -> str | None:
-    return None if data.get(name) is None else _field(data, name, str, version)
-
-
-def _time(source: object, name: str, version: int) -> int:
-    try:
-        return parse_time(_field(source, name, str, version))
-    except (ValueError, OverflowError):
-        raise Unsound(version, f"{name} must be an RFC 3339 time") from None
-
-
-def read_event(shown: object, place: int | None = None) -> Event:
-    """The inverse of `show`. Raises Unsound, naming `place` if given, when the value is not shaped like an event."""
-    version = _field(shown, "version", int, place or 1)
-    place = place or version
-    data = _field(shown, "data", dict, place)
-    if "deadline" in data:
-        data = {**data, "deadline": _time(data, "deadline", place)}
-    return Event(
-        version,
-        _field(shown, "type", str, place),
-        _time(shown, "at", place),
-        _field(shown, "actor", str, place),
-        _field(shown, "automatic", bool, place),
-        data,
-    )
 
 
 def verify_events(events: Iterable[Event]) -> State:
@@ -93,12 +26,12 @@ def verify_events(events: Iterable[Event]) -> State:
 
 
 def verify_proof(document: object) -> State:
-    shown = _field(document, "events", list, 1)
+    shown = required(document, "events", list, 1)
     assert isinstance(document, dict)
-    state = _replay(_events_of(document, shown), _field(document, "client_seeds", list, 1))
+    state = _replay(_events_of(document, shown), required(document, "client_seeds", list, 1))
     if not state.over:
         raise Unsound(state.version + 1, "the proof stops before the game is over")
-    last = _field(document, "version", int, 1) if "version" in document else state.version
+    last = required(document, "version", int, 1) if "version" in document else state.version
     if last != state.version:
         raise Unsound(min(last, state.version) + 1, "the proof does not have as many events as its version says")
     if document["client_seeds"] != list(state.client_seeds):
@@ -109,11 +42,11 @@ def verify_proof(document: object) -> State:
 def _events_of(document: Json, shown: list[Any]) -> Iterator[Event]:
     for place, each in enumerate(shown, 1):
         event = read_event(each, place)
-        if _field(each, "game_id", str, place) != document.get("game_id"):
+        if required(each, "game_id", str, place) != document.get("game_id"):
             raise Unsound(place, "it belongs to another game")
         if event.version == place == 1:
             for name in ("game_id", "commitment", "server_seed"):
-                if _field(document, name, str, 1) != event.data.get(name):
+                if required(document, name, str, 1) != event.data.get(name):
                     raise Unsound(1, f"the proof's {name} is not the one that the game was created with")
         yield event
 
@@ -126,7 +59,7 @@ def _replay(events: Iterable[Event], client_seeds: list[Any] | None) -> State:
     for first in log:
         expected = _decide_again(state, first)
         state = fold(state, expected)
-        if first.type == "ante_paid" and "client_seed" in expected[0].data:
+        if first.type == ev.AntePaid.NAME and "client_seed" in expected[0].data:
             sat_at[expected[0].data["player"]] = first.version
         if client_seeds is not None and state.status != "open":
             _compare_seeds(state, client_seeds, sat_at)
@@ -149,7 +82,7 @@ def _in_order(events: Iterable[Event]) -> Iterator[Event]:
         if event.version != place:
             fault = "missing or out of order" if event.version > place else "replaced by a repeated or earlier one"
             raise Unsound(place, f"this event is {fault}")
-        if event.type not in PUBLIC:
+        if event.type not in EVENTS:
             raise Unsound(place, str(UnknownRules("event type", event.type)))
         yield event
 
@@ -171,7 +104,7 @@ def _decide_again(state: State | None, event: Event) -> list[Event]:
     except Refusal as refusal:
         where = f" ({refusal.pointer})" if refusal.pointer else ""
         raise Unsound(event.version, f"the rules refuse it with {refusal.code}{where}") from None
-    except (KeyError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise Unsound(event.version, "its data is malformed") from None
     if not expected:
         raise Unsound(event.version, "nothing of the kind was due")
@@ -180,58 +113,63 @@ def _decide_again(state: State | None, event: Event) -> list[Event]:
 
 def _create_again(event: Event) -> list[Event]:
     data = event.data
-    if event.type != "game_created":
+    if event.type != ev.GameCreated.NAME:
         raise Unsound(1, "a game starts with game_created")
-    require_known(data)
+    rules_for(ev.GameCreated.read(data))
     if "server_seed" not in data:
         raise Unsound(1, "it has no server_seed, which is revealed when the game is over")
     if not all(type(player) is str for name in ("reserved", "invited") for player in data[name] or ()):
         raise Unsound(1, "reserved and invited must list player ids")
     settings = {
         **data,
-        "invite": _optional_text(data, "invite", 1) or _STAND_IN_INVITE,
-        "wallet": _optional_text(data, "wallet", 1),
+        "invite": optional_text(data, "invite", 1) or _STAND_IN_INVITE,
+        "wallet": optional_text(data, "wallet", 1),
     }
-    seed = bytes.fromhex(_field(data, "server_seed", str, 1))
-    expected = create(_field(data, "game_id", str, 1), settings, event.actor, event.at, seed)
+    seed = bytes.fromhex(required(data, "server_seed", str, 1))
+    expected = create(required(data, "game_id", str, 1), settings, event.actor, event.at, seed)
     if expected[0].data["commitment"] != data["commitment"]:
         raise Unsound(1, "the server seed does not match the commitment")
     return expected
 
 
 def _command_behind(state: State, event: Event) -> Command:
-    if event.type == "deadline_extended" and event.actor != ADMIN:
-        return Command("tick", TABLE, {"outage_ended_at": event.at + 1}, event.at)
+    transaction_id = optional_text(event.data, "transaction_id", event.version)
+    by = optional_text(event.data, "by", event.version) if event.actor == ADMIN else None
+    if event.type == ev.DeadlineExtended.NAME and event.actor != ADMIN:
+        return commands.Tick(outage_ended_at=event.at + 1).sent_by(TABLE, event.at)
     if event.automatic:
-        return Command("tick", TABLE, {}, event.at)
-    transaction_id = _optional_text(event.data, "transaction_id", event.version)
-    by = _optional_text(event.data, "by", event.version) if event.actor == ADMIN else None
-    name, body = _move_behind(state, event)
-    return Command(name, event.actor, body, event.at, transaction_id, by)
+        return commands.Tick().sent_by(TABLE, event.at)
+    return _move_behind(state, typed(event), event.version).sent_by(event.actor, event.at, transaction_id, by)
 
 
-def _move_behind(state: State, event: Event) -> tuple[str, Json]:
-    version, data = event.version, event.data
-    if event.type in _MOVES:
-        name, fields = _MOVES[event.type]
-        return name, {field: _field(data, field, kind, version) for field, kind in fields.items()}
-    if event.type == "ante_paid":
-        seed = _optional_text(data, "client_seed", version) or ""
-        if state.phase == "lobby" and data.get("bot") is True:
-            return "bots", {"count": 1, "client_seeds": [seed]}
-        return "ante", {"client_seed": seed, "invite": state.table.invite}
-    if event.type == "cards_drawn":
-        body: Json = {"prefer": data["prefer"]} if "prefer" in data else {}
-        if state.rules.move_named["draw"].choices:
-            body["count"] = _field(data, "count", int, version)
-        return "draw", body
-    if event.type == "game_cancelled" and data.get("voided"):
-        return "void", {}
-    if event.type == "game_cancelled":
-        return "cancel", {"reason": _optional_text(data, "reason", version)}
-    if event.type == "payout_completed":
-        return "record_payout", {"debt": debt_paid(state, data)}
-    raise Unsound(version, "no move begins with an event of this type")
+def _move_behind(state: State, data: EventData, version: int) -> CommandData:
+    stored = vars(data)
+    match data:
+        case ev.AntePaid():
+            seed = optional_text(stored, "client_seed", version) or ""
+            if state.phase == "lobby" and data.bot is True:
+                return commands.Bots(1, (seed,))
+            return commands.Ante(seed, state.table.invite)
+        case ev.CardsDrawn():
+            chooses = rules_of(state).rule_for[commands.Draw.NAME].choices
+            return commands.Draw(required(stored, "count", int, version) if chooses else None, stored.get("prefer"))
+        case ev.GameCancelled():
+            return commands.Void() if data.voided else commands.Cancel(optional_text(stored, "reason", version))
+        case ev.PayoutCompleted():
+            return commands.RecordPayout(debt_paid(state, data))
+    if data.BEGINS is None:
+        raise Unsound(version, "no move begins with an event of this type")
+    # Any other event repeats its command's required fields, under the same names.
+    needed = [field for field in data.BEGINS.FIELDS if field.default is MISSING]
+    return data.BEGINS.read({field.name: required(stored, field.name, _plain(field.type), version) for field in needed})
+
+
+def _plain(hint: Any) -> Any:
+    """The Python type behind `Id`, `Card` or a `Literal`."""
+    if not get_args(hint):
+        return hint
+    first = get_args(hint)[0]
+    return first if isinstance(first, type) else type(first)
 
 
 def _compare(found: Event, due: Event) -> None:
@@ -241,7 +179,7 @@ def _compare(found: Event, due: Event) -> None:
         if getattr(found, name) != getattr(due, name):
             raise Unsound(due.version, f"{due.type} has the wrong value for {name}")
     for name, value in due.data.items():
-        if name not in found.data and name in _ROLE_BOUND:
+        if name not in found.data and EVENTS[due.type].GUARDED.get(name) in _ROLE_BOUND:
             continue
         if name not in found.data or not _same(found.data[name], value):
             should = f": it should be {value}" if name in ("amount", "pot", "rake") else ""

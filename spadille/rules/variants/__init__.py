@@ -1,6 +1,9 @@
 """The games. Each is one module that says how it differs from `base.Variant`."""
 
-from spadille.rules.model import Json
+from spadille.rules.declaring import CommandData, EventData
+from spadille.rules.engine.state import State
+from spadille.rules.events import GameCreated
+from spadille.rules.model import Event, Json, UnknownRules
 from spadille.rules.variants.ace_of_death import AceOfDeath
 from spadille.rules.variants.ace_of_spades import AceOfSpades
 from spadille.rules.variants.assassin_ace import AssassinAce
@@ -10,12 +13,38 @@ from spadille.rules.variants.suicide import Suicide
 from spadille.rules.variants.who_dares_wins import WhoDaresWins
 from spadille.rules.variants.yonac import Yonac
 
-VARIANTS: dict[str, Variant] = {
-    game.id: game for game in (Suicide(), AssassinAce(), WhoDaresWins(), Murder(), AceOfSpades(), AceOfDeath(), Yonac())
-}
+_GAMES = (
+    Suicide(),
+    AssassinAce(),
+    WhoDaresWins(),
+    Murder(),
+    AceOfSpades(),
+    AceOfDeath(),
+    Yonac(),
+)
+
+VARIANTS: dict[str, Variant] = {game.id: game for game in _GAMES}
 VARIANT_NAMES = tuple(VARIANTS)
 DEFAULT_VARIANT = Suicide.id
-MOVES = tuple(dict.fromkeys(name for game in VARIANTS.values() for name in game.move_named))
+EVENTS: dict[str, type[EventData]] = {
+    GameCreated.NAME: GameCreated,
+    **{name: event for game in _GAMES for name, (event, _) in game.reducers.items()},
+}
+EVENT_TYPES = tuple(EVENTS)
+MOVES: dict[str, type[CommandData]] = {name: rule.move for game in _GAMES for name, rule in game.rule_for.items()}
+PROMPTS = {phase: asked for game in _GAMES for phase, asked in game.prompts.items()}
+PHASES = ("lobby", "turn", *PROMPTS, "over")
+
+
+def rules_of(state: State) -> Variant:
+    return VARIANTS[state.table.variant]
+
+
+def typed(event: Event) -> EventData:
+    """The event's data as an instance of its declaration, to `match` on."""
+    if event.type not in EVENTS:
+        raise UnknownRules("event type", event.type)
+    return EVENTS[event.type].read(event.data)
 
 
 def describe_variants() -> list[Json]:
@@ -27,7 +56,7 @@ def describe_variants() -> list[Json]:
             "inventor": game.inventor,
             "min_players": game.min_players,
             "max_players": game.max_players,
-            "moves": list(game.move_named),
+            "moves": list(game.rule_for),
             "options": [option.describe() for option in game.options],
         }
         for game in VARIANTS.values()

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from spadille.rules.cards import ACE, JOKERS, PACK, Cards
+from spadille.rules.commands import Draw
 from spadille.rules.engine.moves import CUT, DRAW_ONE
 from spadille.rules.engine.options import COMMON_OPTIONS, Option
 from spadille.rules.engine.play import Play
 from spadille.rules.engine.state import State
-from spadille.rules.model import Body
 from spadille.rules.variants.base import Variant
 
 
@@ -37,7 +37,7 @@ class AceOfSpades(Variant):
     def whole_deck(self, state: State) -> Cards:
         return PACK + tuple(card for card in _targets(state) if card in JOKERS)
 
-    def draw(self, play: Play, player: str, body: Body) -> None:
+    def draw(self, play: Play, player: str, move: Draw) -> None:
         state = play.state
         card = state.deck[0]
         play.draw(player, 1, (card,))

@@ -1,37 +1,123 @@
 """Assassin Ace: Suicide, where a die sets the draw and the last player in may have to earn the pot."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from typing import Literal
 
-from spadille.rules import chance
-from spadille.rules.engine.moves import CUT, PASS, Bar, Move, make_draw, no_count, pay_when_asked, waited_for
+from spadille.rules.chance import DIE_SIDES
+from spadille.rules.commands import OUT_OF_TURN, Draw, Move
+from spadille.rules.declaring import Audience, EventData, Money, public, shown_to
+from spadille.rules.engine.guards import Denial, waited_for
+from spadille.rules.engine.moves import CUT, PASS, make_draw, no_count
 from spadille.rules.engine.options import Option
-from spadille.rules.engine.play import Play
-from spadille.rules.engine.reducers import Effect, paid_when_asked, without
+from spadille.rules.engine.play import Play, Rule
+from spadille.rules.engine.reducers import paid_when_asked, without
 from spadille.rules.engine.side_bets import SIDE_BET
 from spadille.rules.engine.state import State
+from spadille.rules.events import DEBIT_ID, IS_BOT, WHY, OfPlayer
 from spadille.rules.limits import MAX_FINAL_TURNS
-from spadille.rules.model import Body, Event
-from spadille.rules.variants.suicide import Draw, Suicide, elimination, jokers, pass_left
+from spadille.rules.model import Event, Json
+from spadille.rules.variants.suicide import Drawn, Hands, Suicide, elimination, jokers, pass_left
+from spadille.rules.words import Words, counted
 
-FACES = tuple(range(1, chance.DIE_SIDES + 1))
-
-
-def _may_roll(state: State, actor: str) -> Bar | None:
-    return waited_for(state, actor) or (("already_rolled", "You have rolled. Now draw.") if state.roll else None)
+FACES = tuple(range(1, DIE_SIDES + 1))
 
 
-def _may_draw(state: State, actor: str) -> Bar | None:
-    return waited_for(state, actor) or (None if state.roll else ("must_roll", "Roll the die before you draw."))
+class Roll(Move, name="roll"):
+    """Roll the die that says how many cards you draw."""
+
+    REFUSALS = (*OUT_OF_TURN, "already_rolled")
 
 
-def _roll(play: Play, player: str, body: Body) -> None:
-    play.act("die_rolled", {"player": player, "value": chance.roll(play.key(), play.state.rolls + 1)})
+class BuyBack(Move, name="buy-back"):
+    """Pay to come back in if the next final turn brings the Ace."""
+
+    STAKES = True
 
 
-def _buy_back(play: Play, player: str, body: Body) -> None:
-    pay_when_asked(play, player, "buy_back_paid", "buy_back")
+class DieRolled(OfPlayer, name="die_rolled", begins=Roll, compact=True):
+    """Assassin Ace: a player rolled, and must draw this many cards."""
+
+    value: int = public("From 1 to 6.")
+
+    def sentence(self, say: Words) -> str:
+        return say.does(self.player, f"rolls a {self.value}")
+
+
+class BuyBackPaid(OfPlayer, name="buy_back_paid", begins=BuyBack):
+    """Assassin Ace: a player who is out paid to come back if the next final turn has the Ace."""
+
+    amount: Money = public("Added to the pot.")
+    reason: Literal["buy_back"] = public(WHY)
+    bot: bool = public(IS_BOT)
+    transaction_id: str | None = shown_to(Audience.HOUSE, DEBIT_ID, default=None)
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} pays {self.amount} to come back if this turn has the Ace"
+
+
+class FinalTurnsStarted(OfPlayer, name="final_turns_started"):
+    """Assassin Ace: the last player in must now survive alone."""
+
+    turns_left: int = public("How many turns.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} is the last in, and must survive {counted(self.turns_left, 'turn')}"
+
+
+class FinalTurnSurvived(OfPlayer, name="final_turn_survived"):
+    """Assassin Ace: the last player in survived a final turn."""
+
+    turns_left: int = public("At 0 they win.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} survives a final turn, with {self.turns_left or 'none'} to go"
+
+
+class FinalTurnsFailed(OfPlayer, name="final_turns_failed"):
+    """Assassin Ace: the Ace came in a final turn. The player stays in, and others return."""
+
+    def sentence(self, say: Words) -> str:
+        return f"The Ace ends the final turns of {say.name(self.player)}, and the game goes on"
+
+
+class PlayerReturned(OfPlayer, name="player_returned"):
+    """Assassin Ace: a player who was out is in again."""
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} is back in"
+
+
+@dataclass(repr=False)
+class Dice(Hands):
+    rolls: int = 0
+    last_roll: int = 0
+    rolled_in_turn: int | None = None
+    final_turns_left: int | None = None
+
+
+def _rolled(state: State) -> int | None:
+    own = Dice.of(state)
+    return own.last_roll if own.rolled_in_turn == state.turn else None
+
+
+def _may_roll(state: State, actor: str) -> Denial | None:
+    return waited_for(state, actor) or (("already_rolled", "You have rolled. Now draw.") if _rolled(state) else None)
+
+
+def _may_draw(state: State, actor: str) -> Denial | None:
+    return waited_for(state, actor) or (None if _rolled(state) else ("must_roll", "Roll the die before you draw."))
+
+
+def _roll(play: Play, player: str, move: Roll) -> None:
+    play.act(DieRolled(player, play.roll_die(Dice.of(play.state).rolls + 1)))
+
+
+def _buy_back(play: Play, player: str, move: BuyBack) -> None:
+    amount, bot = play.state.table.options["buy_back"], player in play.state.bots
+    play.answer(BuyBackPaid(player, amount, "buy_back", bot, play.debit_id(amount, bot)))
 
 
 def _put_out_by_ace(state: State) -> list[str]:
@@ -46,39 +132,24 @@ def _next_final_turn(play: Play) -> None:
         play.wait_for(state.still_in)
 
 
-def final_turn(play: Play, draw: Draw) -> bool:
-    state = play.state
-    if state.final_turns_left is None:
+def final_turn(play: Play, draw: Drawn) -> bool:
+    state, own = play.state, Dice.of(play.state)
+    if own.final_turns_left is None:
         return False
     if draw.fatal:
         returning = sorted(state.paid, key=state.seats.index) or _put_out_by_ace(state)[-1:]
-        play.emit("final_turns_failed", {"player": draw.player})
+        play.emit(FinalTurnsFailed(draw.player))
         for player in returning:
-            play.emit("player_returned", {"player": player})
+            play.emit(PlayerReturned(player))
         play.make_dealer(draw.player)
-        state.rules.deal(play)
+        play.rules.deal(play)
         return True
-    play.emit("final_turn_survived", {"player": draw.player, "turns_left": state.final_turns_left - 1})
-    if state.final_turns_left:
+    play.emit(FinalTurnSurvived(draw.player, own.final_turns_left - 1))
+    if own.final_turns_left:
         _next_final_turn(play)
     else:
         play.finish(state.still_in)
     return True
-
-
-def _die_rolled(state: State, event: Event) -> None:
-    state.roll = event.data["value"]
-    state.rolls += 1
-    state.waiting_since = event.at
-
-
-def _final_turns_counted(state: State, event: Event) -> None:
-    state.final_turns_left = event.data.get("turns_left")
-
-
-def _player_returned(state: State, event: Event) -> None:
-    state.out = without(state.out, event.data["player"])
-    state.still_in = tuple(player for player in state.seats if player not in state.out)
 
 
 @cache
@@ -117,31 +188,55 @@ class AssassinAce(Suicide):
     )
     moves = (
         CUT,
-        Move("roll", ("turn",), _roll, guard=_may_roll),
-        Move("draw", ("turn",), make_draw, guard=_may_draw, check=no_count),
-        Move("buy-back", ("buy_back",), _buy_back),
+        Rule(Roll, ("turn",), _roll, guard=_may_roll, smallest=True),
+        Rule(Draw, ("turn",), make_draw, guard=_may_draw, check=no_count, smallest=True),
+        Rule(BuyBack, ("buy_back",), _buy_back, bot=lambda _, luck: BuyBack() if luck.random() < 0.5 else None),
         PASS,
         SIDE_BET,
     )
-    effects: Mapping[str, Effect] = {
-        **Suicide.effects,
-        "die_rolled": _die_rolled,
-        "buy_back_paid": paid_when_asked,
-        "final_turns_started": _final_turns_counted,
-        "final_turn_survived": _final_turns_counted,
-        "final_turns_failed": _final_turns_counted,
-        "player_returned": _player_returned,
-    }
+    events = (
+        *Suicide.events,
+        DieRolled,
+        BuyBackPaid,
+        FinalTurnsStarted,
+        FinalTurnSurvived,
+        FinalTurnsFailed,
+        PlayerReturned,
+    )
+    own_state = Dice
+    prompts = Suicide.prompts | {"buy_back": "buy back or pass"}
     steps = (jokers, final_turn, elimination, pass_left)
 
-    def count(self, state: State, body: Body) -> int:
-        return min(state.roll or 0, len(state.deck))
+    def reduce(self, state: State, data: EventData, event: Event) -> None:
+        own = Dice.of(state)
+        match data:
+            case DieRolled():
+                own.rolls, own.last_roll, own.rolled_in_turn = own.rolls + 1, data.value, state.turn
+                state.waiting_since = event.at
+            case BuyBackPaid():
+                paid_when_asked(state, data.player, data.amount)
+            case FinalTurnsStarted() | FinalTurnSurvived():
+                own.final_turns_left = data.turns_left
+            case FinalTurnsFailed():
+                own.final_turns_left = None
+            case PlayerReturned():
+                state.out = without(state.out, data.player)
+                state.still_in = tuple(player for player in state.seats if player not in state.out)
+            case _:
+                super().reduce(state, data, event)
+
+    def show(self, state: State, view: Json) -> None:
+        super().show(state, view)
+        view["turn"]["roll"], view["final_turns_left"] = _rolled(state), Dice.of(state).final_turns_left
+
+    def count(self, state: State, move: Draw) -> int:
+        return min(Dice.of(state).last_roll, len(state.deck))
 
     def carry_on(self, play: Play) -> None:
         state = play.state
         turns = state.table.options["final_turns"]
         if turns and len(state.still_in) == 1:
-            play.emit("final_turns_started", {"player": state.still_in[0], "turns_left": turns})
+            play.emit(FinalTurnsStarted(state.still_in[0], turns))
             play.shuffle(self.whole_deck(state))
             _next_final_turn(play)
         else:
@@ -154,8 +249,9 @@ class AssassinAce(Suicide):
             super().close_prompt(play)
 
     def draw_counts(self, state: State) -> Iterable[int]:
-        return [min(face, len(state.deck)) for face in ((state.roll,) if state.roll else FACES)]
+        rolled = _rolled(state)
+        return [min(face, len(state.deck)) for face in ((rolled,) if rolled else FACES)]
 
     def ace_by_turn(self, state: State) -> Iterable[Fraction]:
         # Final turns can run out before the Ace comes.
-        return _ace_by_turn(len(state.deck), state.roll)[: state.final_turns_left]
+        return _ace_by_turn(len(state.deck), _rolled(state))[: Dice.of(state).final_turns_left]

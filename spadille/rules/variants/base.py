@@ -1,48 +1,64 @@
 """What a game is unless it says otherwise: players go out one by one, and the last one in wins."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import cycle
+from typing import Any, ClassVar
 
 from spadille.rules.cards import ACE, JOKERS, PACK, Cards
-from spadille.rules.engine.moves import Move
+from spadille.rules.declaring import EventData
 from spadille.rules.engine.options import Option
-from spadille.rules.engine.play import Play
-from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect
+from spadille.rules.engine.play import ANY_PROMPT, Play, Rule, Rules
+from spadille.rules.engine.reducers import COMMON_REDUCERS, Reducer
 from spadille.rules.engine.seating import TABLE_MOVES
-from spadille.rules.engine.state import Players, State
+from spadille.rules.engine.state import OwnState, Players, State
 from spadille.rules.limits import MAX_PLAYERS
-from spadille.rules.model import PHASES, Body
+from spadille.rules.model import Event, Json
 
 
-class Variant(ABC):
+class Variant(Rules):
     id: str
-    name: str
     summary: str
     inventor: str
     options: tuple[Option, ...]
-    moves: tuple[Move, ...]  # besides those of every table
-    effects: Mapping[str, Effect] = COMMON_EFFECTS
+    moves: tuple[Rule[Any], ...]  # besides those of every table
+    events: tuple[type[EventData], ...] = ()  # those that `reduce` gets: its own, and shared ones that it adds to
+    own_state: type[OwnState] = OwnState
+    prompts: ClassVar[dict[str, str]] = {"re_ante": "pay the re-ante or pass"}  # phase -> what is asked
     min_players = 2
     max_players = MAX_PLAYERS
     passes = 1  # of each shuffle
     face_down = False  # only its drawer sees a card
-    keeps_stashes = False
     sets_records = False  # the size of a draw varies, so a long safe one is a feat
 
     def __init__(self) -> None:
-        moves = (*self.moves, *TABLE_MOVES)
-        self.move_named = {move.name: move for move in moves}
-        self.moves_in = {phase: [move for move in moves if phase in move.phases] for phase in PHASES}
+        self.rule_for = {rule.move.NAME: rule for rule in (*self.moves, *TABLE_MOVES)}
+        self.open_in = {phase: self._open_in(phase) for phase in ("lobby", "turn", *self.prompts, "over")}
+        self.reducers = {**COMMON_REDUCERS, **{event.NAME: (event, self._reducer(event)) for event in self.events}}
 
-    @abstractmethod
-    def draw(self, play: Play, player: str, body: Body) -> None:
-        """Makes a draw that the guards have allowed, and plays on until someone must move or the game ends."""
+    def _open_in(self, phase: str) -> dict[str, Rule[Any]]:
+        names = {phase, ANY_PROMPT} if phase in self.prompts else {phase}
+        return {name: rule for name, rule in self.rule_for.items() if names.intersection(rule.phases)}
+
+    def _reducer(self, declared: type[EventData]) -> Reducer:
+        if declared.NAME not in COMMON_REDUCERS:
+            return self.reduce
+        shared, own = COMMON_REDUCERS[declared.NAME][1], self.reduce
+
+        def both(state: State, data: EventData, event: Event) -> None:
+            shared(state, data, event)
+            own(state, data, event)
+
+        return both
+
+    def reduce(self, state: State, data: EventData, event: Event) -> None:
+        """Records one of `events` in the state."""
+
+    def show(self, state: State, view: Json) -> None:
+        """Fills in this game's part of a view. Only `view["you"]` may be given a secret, and only that player's."""
 
     def whole_deck(self, state: State) -> Cards:
-        held = {joker for jokers in state.jokers.values() for joker in jokers}
-        return PACK + tuple(joker for joker in JOKERS[: state.table.options.get("jokers", 0)] if joker not in held)
+        return PACK + JOKERS[: state.table.options.get("jokers", 0)]
 
     def deal(self, play: Play) -> None:
         play.shuffle(self.whole_deck(play.state))
@@ -73,9 +89,6 @@ class Variant(ABC):
             play.finish(play.state.still_in)
         else:
             self.deal(play)
-
-    def dare_cards(self, state: State) -> int | None:
-        return None
 
     # The odds, asked only during a turn. They may use which cards the deck holds, but never their order.
 

@@ -1,61 +1,105 @@
 """Murder: one card a turn, face down. The Ace makes a victim and a suspect, and judges decide the last case."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypedDict
 
 from spadille.rules.cards import ACE, CLUB
-from spadille.rules.engine.moves import DRAW_ONE, PASS, Move, close_if_answered
+from spadille.rules.commands import Draw, Move
+from spadille.rules.declaring import Audience, Card, EventData, Id, chosen, public, shown_to
+from spadille.rules.engine.moves import DRAW_ONE, PASS
 from spadille.rules.engine.options import COMMON_OPTIONS, RE_ANTE
-from spadille.rules.engine.play import Play
-from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect, answered, cards_drawn, deck_shuffled, nothing
+from spadille.rules.engine.play import Play, Rule
+from spadille.rules.engine.reducers import answered
 from spadille.rules.engine.side_bets import SIDE_BET
-from spadille.rules.engine.state import State
-from spadille.rules.model import Body, Event, invalid
+from spadille.rules.engine.state import OwnState, Players, State
+from spadille.rules.events import CardsDrawn, DeckShuffled, OfPlayer
+from spadille.rules.model import Event, Json, invalid
 from spadille.rules.variants.base import Variant
+from spadille.rules.words import Words, card_name, listed
 
-METHODS = {"S": "stab", "H": "poison", "D": "shoot", "C": "beat"}
+Method = Literal["stab", "poison", "shoot", "beat"]
+METHODS: dict[str, Method] = {"S": "stab", "H": "poison", "D": "shoot", "C": "beat"}
+_DONE = {"stab": "stabbed", "poison": "poisoned", "shoot": "shot", "beat": "beaten"}
 
 
-def _check_vote(state: State, actor: str, body: Body) -> None:
-    if body["suspect"] not in state.seats:
+class NewVote(Move, name="vote", example={"suspect": "pk3m7q2xw5hd4ab", "turn": 17}):
+    """Vote in secret for the final suspect, as a judge."""
+
+    suspect: Id = chosen("Who you think will be the final suspect.")
+
+
+class MurderCommitted(EventData, name="murder_committed"):
+    """Murder: the Ace was drawn."""
+
+    victim: str = public("Who drew it.")
+    suspect: str = public("The player on the victim's right.")
+    card: Card = public("The card that the suspect shows.")
+    method: Method = public("By that card's suit.")
+    cop: str | None = public("Who shows the Ace of Clubs. The suspect is then arrested, and the victim is a judge.")
+    from_deck: bool = public("The suspect had no card, and took this one from the deck.")
+
+    def sentence(self, say: Words) -> str:
+        cop = f", and {say.name(self.cop)} is the cop" if self.cop else ""
+        shows = f"the suspect, {say.name(self.suspect)}, shows {card_name(self.card)}"
+        return f"{say.name(self.victim)} is {_DONE.get(self.method, 'murdered')}: {shows}{cop}"
+
+
+class VoteCast(OfPlayer, name="vote_cast", begins=NewVote):
+    """Murder: a judge voted."""
+
+    suspect: str = shown_to(Audience.OWNER, "For whom. Only that judge sees it until the game is over.")
+
+    def sentence(self, say: Words) -> str:
+        how = f"for {say.name(self.suspect)}" if hasattr(self, "suspect") else "in secret"
+        return f"{say.name(self.player)} votes {how}"
+
+
+class Vote(TypedDict):
+    """A judge's vote."""
+
+    player: Annotated[str, "The judge."]
+    suspect: Annotated[str, "Who they said would be the final suspect."]
+
+
+class VotesRevealed(EventData, name="votes_revealed"):
+    """Murder: the last case is judged."""
+
+    votes: list[Vote] = public("In the order cast. Empty if nobody voted.")
+
+    def sentence(self, say: Words) -> str:
+        votes = [f"{say.name(vote['player'])} named {say.name(vote['suspect'])}" for vote in self.votes]
+        return f"The votes are revealed: {listed(votes)}" if votes else "No judge has voted"
+
+
+@dataclass(repr=False)
+class Inquest(OwnState):
+    last_cards: Mapping[str, str] = field(default_factory=dict)  # since the shuffle
+    last_murder: MurderCommitted | None = None
+    judges: Players = ()
+    votes: Mapping[str, str] = field(default_factory=dict)
+
+    def ballots(self) -> list[Vote]:
+        return [{"player": judge, "suspect": vote} for judge, vote in self.votes.items()]
+
+
+def _check_vote(play: Play, actor: str, move: NewVote) -> None:
+    if move.suspect not in play.state.seats:
         raise invalid("Vote for the id of a player at this table.", "suspect")
 
 
-def _vote(play: Play, judge: str, body: Body) -> None:
-    if body["suspect"] in play.state.out:
+def _vote(play: Play, judge: str, move: NewVote) -> None:
+    if move.suspect in play.state.out:
         raise invalid("That player is out. Vote for one of the two who are still in.", "suspect")
-    play.act("vote_cast", {"player": judge, "suspect": body["suspect"]})
-    close_if_answered(play)
+    play.answer(VoteCast(judge, move.suspect))
 
 
 def _verdict(play: Play, victim: str, suspect: str) -> None:
-    votes = play.state.votes
-    play.emit("votes_revealed", {"votes": [{"player": judge, "suspect": vote} for judge, vote in votes.items()]})
-    named = list(votes.values())
+    own = Inquest.of(play.state)
+    play.emit(VotesRevealed(own.ballots()))
+    named = list(own.votes.values())
     convicted = named and named.count(suspect) >= named.count(victim)
     play.finish((victim if convicted else suspect,))
-
-
-def _cards_drawn(state: State, event: Event) -> None:
-    cards_drawn(state, event)
-    state.last_cards = {**state.last_cards, event.data["player"]: event.data["cards"][0]}
-
-
-def _deck_shuffled(state: State, event: Event) -> None:
-    deck_shuffled(state, event)
-    state.last_cards = {}
-
-
-def _murder_committed(state: State, event: Event) -> None:
-    state.last_murder = data = event.data
-    if data["from_deck"]:
-        state.deck = state.deck[1:]
-    if data["cop"]:
-        state.judges += (data["victim"],)
-
-
-def _vote_cast(state: State, event: Event) -> None:
-    state.votes = {**state.votes, event.data["player"]: event.data["suspect"]}
-    answered(state, event)
 
 
 class Murder(Variant):
@@ -70,26 +114,48 @@ class Murder(Variant):
     options = (*COMMON_OPTIONS, RE_ANTE)
     moves = (
         DRAW_ONE,
-        Move(
-            "vote",
+        Rule(
+            NewVote,
             ("vote",),
             _vote,
             choices=lambda state, _: {"suspect": {"one_of": list(state.still_in)}},
             check=_check_vote,
+            bot=lambda choices, luck: NewVote(luck.choice(choices["suspect"]["one_of"])),
         ),
         PASS,
         SIDE_BET,
     )
-    effects: Mapping[str, Effect] = {
-        **COMMON_EFFECTS,
-        "cards_drawn": _cards_drawn,
-        "deck_shuffled": _deck_shuffled,
-        "murder_committed": _murder_committed,
-        "vote_cast": _vote_cast,
-        "votes_revealed": nothing,
-    }
+    events = (CardsDrawn, DeckShuffled, MurderCommitted, VoteCast, VotesRevealed)
+    own_state = Inquest
+    prompts = Variant.prompts | {"vote": "vote or pass"}
 
-    def draw(self, play: Play, player: str, body: Body) -> None:
+    def reduce(self, state: State, data: EventData, event: Event) -> None:
+        own = Inquest.of(state)
+        match data:
+            case CardsDrawn():
+                own.last_cards = {**own.last_cards, data.player: data.cards[0]}
+            case DeckShuffled():
+                own.last_cards = {}
+            case MurderCommitted():
+                own.last_murder = data
+                if data.from_deck:
+                    state.deck = state.deck[1:]
+                if data.cop:
+                    own.judges += (data.victim,)
+            case VoteCast():
+                own.votes = {**own.votes, data.player: data.suspect}
+                answered(state, data.player)
+
+    def show(self, state: State, view: Json) -> None:
+        own = Inquest.of(state)
+        if you := view["you"]:
+            you["last_card"], you["vote"] = own.last_cards.get(you["id"]), own.votes.get(you["id"])
+        for judge in own.judges:
+            view["players"][state.seats.index(judge)]["status"] = "judge"
+        view["last_murder"] = own.last_murder and own.last_murder.public_part()
+        view["votes"] = own.ballots() if state.over else []
+
+    def draw(self, play: Play, player: str, move: Draw) -> None:
         cards = play.state.deck[:1]
         play.draw(player, 1, cards)
         if ACE in cards:
@@ -98,13 +164,12 @@ class Murder(Variant):
             play.pass_left(player)
 
     def _murder(self, play: Play, victim: str) -> None:
-        state = play.state
+        state, last_cards = play.state, Inquest.of(play.state).last_cards
         *bystanders, suspect, _ = state.round_from(victim)
-        from_deck = suspect not in state.last_cards
-        card = state.deck[0] if from_deck else state.last_cards[suspect]
-        cop = next((player for player in bystanders if state.last_cards.get(player) == CLUB), None)
-        case = {"victim": victim, "suspect": suspect, "card": card, "method": METHODS[card[1]], "cop": cop}
-        play.emit("murder_committed", {**case, "from_deck": from_deck})
+        from_deck = suspect not in last_cards
+        card = state.deck[0] if from_deck else last_cards[suspect]
+        cop = next((player for player in bystanders if last_cards.get(player) == CLUB), None)
+        play.emit(MurderCommitted(victim, suspect, card, METHODS[card[1]], cop, from_deck))
         play.eliminate(victim, "ace")
         if cop:
             play.eliminate(suspect, "arrested")
@@ -114,9 +179,9 @@ class Murder(Variant):
             _verdict(play, victim, suspect)
 
     def carry_on(self, play: Play) -> None:
-        state = play.state
-        if len(state.still_in) == 2 and state.judges:
-            play.wait_for(sorted(state.judges, key=state.seats.index), "vote")
+        state, judges = play.state, Inquest.of(play.state).judges
+        if len(state.still_in) == 2 and judges:
+            play.wait_for(sorted(judges, key=state.seats.index), "vote")
         else:
             super().carry_on(play)
 

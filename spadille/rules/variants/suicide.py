@@ -1,20 +1,48 @@
 """Suicide, and the engine of its two variations: a draw, then an ordered list of small steps."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from spadille.rules.cards import ACE, Cards, is_joker
-from spadille.rules.engine.moves import CUT, DRAW_ANY, PASS, Move, chosen_count
+from spadille.rules.commands import Draw
+from spadille.rules.declaring import Card, EventData, public
+from spadille.rules.engine.moves import CUT, DRAW_ANY, PASS, chosen_count
 from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, RE_ANTE, Option
-from spadille.rules.engine.play import Play
-from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect
+from spadille.rules.engine.play import Play, Rule
+from spadille.rules.engine.reducers import without
 from spadille.rules.engine.side_bets import SIDE_BET
-from spadille.rules.engine.state import State
-from spadille.rules.model import Body, Event
+from spadille.rules.engine.state import OwnState, State
+from spadille.rules.events import OfPlayer, PlayerEliminated
+from spadille.rules.model import Event, Json
 from spadille.rules.variants.base import Variant
+from spadille.rules.words import Words
 
 
-class Draw(NamedTuple):
+class JokerKept(OfPlayer, name="joker_kept"):
+    """A player turned a Joker, and holds it against the Ace."""
+
+    card: Card = public("The Joker.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} keeps a Joker"
+
+
+class JokerUsed(OfPlayer, name="joker_used"):
+    """A Joker saved a player. It goes back into the deck with the Ace."""
+
+    card: Card = public("The Joker.")
+
+    def sentence(self, say: Words) -> str:
+        return f"A Joker saves {say.name(self.player)}"
+
+
+@dataclass(repr=False)
+class Hands(OwnState):
+    jokers: Mapping[str, Cards] = field(default_factory=dict)  # longest held first
+
+
+class Drawn(NamedTuple):
     player: str
     asked: int
     jokers: Cards  # turned in this draw
@@ -23,39 +51,29 @@ class Draw(NamedTuple):
 
 
 # A step returns True if it has settled what happens next, and the later steps are then skipped.
-Step = Callable[[Play, Draw], bool]
+Step = Callable[[Play, Drawn], bool]
 
 
-def jokers(play: Play, draw: Draw) -> bool:
+def jokers(play: Play, draw: Drawn) -> bool:
     for joker in draw.jokers:
-        play.emit("joker_kept", {"player": draw.player, "card": joker})
+        play.emit(JokerKept(draw.player, joker))
     if draw.ace and not draw.fatal:
-        oldest = play.state.jokers[draw.player][0]
-        play.emit("joker_used", {"player": draw.player, "card": oldest})
+        oldest = Hands.of(play.state).jokers[draw.player][0]
+        play.emit(JokerUsed(draw.player, oldest))
         play.shuffle((*play.state.deck, ACE, oldest))
     return False
 
 
-def elimination(play: Play, draw: Draw) -> bool:
+def elimination(play: Play, draw: Drawn) -> bool:
     if draw.fatal:
         play.eliminate(draw.player, "ace")
-        play.state.rules.after_going_out(play, draw.player)
+        play.rules.after_going_out(play, draw.player)
     return draw.fatal
 
 
-def pass_left(play: Play, draw: Draw) -> bool:
+def pass_left(play: Play, draw: Drawn) -> bool:
     play.pass_left(draw.player)
     return True
-
-
-def _joker_kept(state: State, event: Event) -> None:
-    player = event.data["player"]
-    state.jokers = {**state.jokers, player: (*state.jokers.get(player, ()), event.data["card"])}
-
-
-def _joker_used(state: State, event: Event) -> None:
-    player = event.data["player"]
-    state.jokers = {**state.jokers, player: state.jokers.get(player, ())[1:]}
 
 
 class Suicide(Variant):
@@ -64,22 +82,42 @@ class Suicide(Variant):
     summary = "Draw as many cards as you dare. The Ace of Spades puts you out, and the last player in takes the pot."
     inventor = "Joakim Malmquist"
     options: tuple[Option, ...] = (*COMMON_OPTIONS, RE_ANTE, JOKERS)
-    moves: tuple[Move, ...] = (CUT, DRAW_ANY, PASS, SIDE_BET)
-    effects: Mapping[str, Effect] = {**COMMON_EFFECTS, "joker_kept": _joker_kept, "joker_used": _joker_used}
+    moves: tuple[Rule[Any], ...] = (CUT, DRAW_ANY, PASS, SIDE_BET)
+    events: tuple[type[EventData], ...] = (JokerKept, JokerUsed, PlayerEliminated)
+    own_state: type[Hands] = Hands
     sets_records = True
     steps: tuple[Step, ...] = (jokers, elimination, pass_left)
 
-    def count(self, state: State, body: Body) -> int:
-        return chosen_count(state, body)
+    def reduce(self, state: State, data: EventData, event: Event) -> None:
+        own = Hands.of(state)
+        match data:
+            case PlayerEliminated():
+                own.jokers = without(own.jokers, data.player)
+            case JokerKept():
+                own.jokers = {**own.jokers, data.player: (*own.jokers.get(data.player, ()), data.card)}
+            case JokerUsed():
+                own.jokers = {**own.jokers, data.player: own.jokers.get(data.player, ())[1:]}
 
-    def draw(self, play: Play, player: str, body: Body) -> None:
+    def show(self, state: State, view: Json) -> None:
+        for player, held in Hands.of(state).jokers.items():
+            view["players"][state.seats.index(player)]["jokers"] = len(held)
+
+    def whole_deck(self, state: State) -> Cards:
+        held = {joker for jokers in Hands.of(state).jokers.values() for joker in jokers}
+        deck = super().whole_deck(state)
+        return tuple([card for card in deck if card not in held]) if held else deck
+
+    def count(self, state: State, move: Draw) -> int:
+        return chosen_count(state, move)
+
+    def draw(self, play: Play, player: str, move: Draw) -> None:
         state = play.state
-        count = self.count(state, body)
+        count = self.count(state, move)
         cards = state.deck[:count]
         if ace := ACE in cards:
             cards = cards[: cards.index(ACE) + 1]
         turned = tuple(filter(is_joker, cards))
-        draw = Draw(player, count, turned, ace, fatal=ace and not turned and not state.jokers.get(player))
+        draw = Drawn(player, count, turned, ace, fatal=ace and not turned and not Hands.of(state).jokers.get(player))
         play.draw(player, count, cards)
         for step in self.steps:
             if step(play, draw):

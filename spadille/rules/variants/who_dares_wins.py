@@ -1,15 +1,34 @@
 """Who Dares Wins: Suicide, where one long draw earns your ante back."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
 
+from spadille.rules.declaring import EventData, Money, public
 from spadille.rules.engine.moves import CUT, DRAW_ANY
 from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, Option
 from spadille.rules.engine.play import Play
-from spadille.rules.engine.reducers import Effect, take_from_pot
+from spadille.rules.engine.reducers import take_from_pot
 from spadille.rules.engine.side_bets import SIDE_BET
-from spadille.rules.engine.state import State
-from spadille.rules.model import Event
-from spadille.rules.variants.suicide import Draw, Suicide
+from spadille.rules.engine.state import Players, State
+from spadille.rules.events import WHY, OfPlayer
+from spadille.rules.model import Event, Json
+from spadille.rules.variants.suicide import Drawn, Hands, Suicide
+from spadille.rules.words import Words
+
+
+class DareTaken(OfPlayer, name="dare_taken"):
+    """Who Dares Wins: a player's dare earned their ante back."""
+
+    amount: Money = public("Taken out of the pot.")
+    reason: Literal["dare"] = public(WHY)
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} took the dare and gets {self.amount} back"
+
+
+@dataclass(repr=False)
+class Dares(Hands):
+    taken_by: Players = ()
 
 
 def _dare_cards(state: State) -> int:
@@ -20,17 +39,12 @@ def _dare_cards(state: State) -> int:
     return cards
 
 
-def dare(play: Play, draw: Draw) -> bool:
+def dare(play: Play, draw: Drawn) -> bool:
     state = play.state
     pays = state.table.options["dare_refund"] == "always" or not draw.fatal
-    if pays and draw.asked >= _dare_cards(state) and draw.player not in state.dared:
-        play.emit("dare_taken", {"player": draw.player, "amount": state.table.ante, "reason": "dare"})
+    if pays and draw.asked >= _dare_cards(state) and draw.player not in Dares.of(state).taken_by:
+        play.emit(DareTaken(draw.player, state.table.ante, "dare"))
     return False
-
-
-def _dare_taken(state: State, event: Event) -> None:
-    state.dared += (event.data["player"],)
-    take_from_pot(state, event)
 
 
 class WhoDaresWins(Suicide):
@@ -59,8 +73,18 @@ class WhoDaresWins(Suicide):
         ),
     )
     moves = (CUT, DRAW_ANY, SIDE_BET)
-    effects: Mapping[str, Effect] = {**Suicide.effects, "dare_taken": _dare_taken}
+    events = (*Suicide.events, DareTaken)
+    own_state = Dares
     steps = (dare, *Suicide.steps)
 
-    def dare_cards(self, state: State) -> int:
-        return _dare_cards(state)
+    def reduce(self, state: State, data: EventData, event: Event) -> None:
+        match data:
+            case DareTaken():
+                Dares.of(state).taken_by += (data.player,)
+                take_from_pot(state, event, data.player, data.amount, data.reason)
+            case _:
+                super().reduce(state, data, event)
+
+    def show(self, state: State, view: Json) -> None:
+        super().show(state, view)
+        view["dare"] = {"cards": _dare_cards(state), "taken_by": list(Dares.of(state).taken_by)}

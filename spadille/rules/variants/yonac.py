@@ -2,45 +2,135 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from math import factorial
 
 from spadille.rules.cards import ACE, CLUB, DIAMOND, HEART, Cards, is_ace, is_joker
-from spadille.rules.engine.moves import CUT, Bar, Move, chosen_count, count_choices, make_draw, waited_for
+from spadille.rules.commands import Draw, Move
+from spadille.rules.declaring import Card, EventData, public
+from spadille.rules.engine.guards import Denial, waited_for
+from spadille.rules.engine.moves import CUT, bot_draw, chosen_count, count_choices, make_draw
 from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, Option
-from spadille.rules.engine.play import Play
-from spadille.rules.engine.reducers import COMMON_EFFECTS, Effect, cards_drawn, nothing, without
+from spadille.rules.engine.play import Play, Rule
+from spadille.rules.engine.reducers import without
 from spadille.rules.engine.side_bets import SIDE_BET
-from spadille.rules.engine.state import State
-from spadille.rules.model import Body, Event, Json, invalid
+from spadille.rules.engine.state import OwnState, State
+from spadille.rules.events import CardsDrawn, OfPlayer
+from spadille.rules.model import Event, Json, invalid
 from spadille.rules.variants.base import Variant
+from spadille.rules.words import Words, card_name, counted
 
 HOLDABLE = (HEART, CLUB)
 
 
-def _owned(state: State, player: str) -> Cards:
-    return (*state.stashes.get(player, ()), *(card for card, holder in state.holders.items() if holder == player))
+class PlayClub(Move, name="play-club"):
+    """Play a held Ace of Clubs instead of drawing."""
 
 
-def _put_back(play: Play, player: str, cards: Iterable[str]) -> None:
-    play.emit("cards_returned", {"player": player, "cards": list(cards)})
+class ClubPlayed(OfPlayer, name="club_played", begins=PlayClub):
+    """Yonac: a player stashed their held Ace of Clubs, to turn a card for the game."""
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} plays the Ace of Clubs"
+
+
+class HeartUsed(OfPlayer, name="heart_used"):
+    """Yonac: a player's held Ace of Hearts saved them, and went to their stash."""
+
+    def sentence(self, say: Words) -> str:
+        return f"The Ace of Hearts saves {say.name(self.player)}"
+
+
+class DrawOwed(OfPlayer, name="draw_owed"):
+    """Yonac: the Ace of Diamonds makes the player draw again, within the same turn and deadline."""
+
+    def sentence(self, say: Words) -> str:
+        return f"The Ace of Diamonds makes {say.name(self.player)} draw again"
+
+
+class AceTaken(OfPlayer, name="ace_taken"):
+    """Yonac: a Joker in the player's set was swapped for an Ace that another player held."""
+
+    holder: str = public("Who loses the Ace, and stashes the Joker.")
+    card: Card = public("The Ace. It joins the set.")
+    joker: Card = public("It leaves the set.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} swaps a Joker for {card_name(self.card)} that {say.name(self.holder)} held"
+
+
+class AceHeld(OfPlayer, name="ace_held"):
+    """Yonac: a player holds an Ace from their set."""
+
+    card: Card = public("AH or AC.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} holds {card_name(self.card)}"
+
+
+class CardsStashed(OfPlayer, name="cards_stashed"):
+    """Yonac: cards went from the set to the player's stash."""
+
+    cards: list[Card] = public("The cards.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} stashes {counted(len(self.cards), 'card')}"
+
+
+class CardsReturned(OfPlayer, name="cards_returned"):
+    """Yonac: cards went back into the deck from the set, and if the player is out, from their stash and hand."""
+
+    cards: list[Card] = public("The cards.")
+
+    def sentence(self, say: Words) -> str:
+        return f"{say.name(self.player)} puts {counted(len(self.cards), 'card')} back into the deck"
+
+
+@dataclass(repr=False)
+class Piles(OwnState):
+    open_set: Cards = ()
+    stashes: Mapping[str, Cards] = field(default_factory=dict)
+    holders: Mapping[str, str] = field(default_factory=dict)  # Ace -> who holds it
+    last_turns: Mapping[str, int] = field(default_factory=dict)
+
+    def held(self, player: str) -> list[str]:
+        return [card for card, holder in self.holders.items() if holder == player]
+
+    def owned(self, player: str) -> Cards:
+        return (*self.stashes.get(player, ()), *self.held(player))
+
+    def stash(self, player: str, cards: Iterable[str]) -> None:
+        self.stashes = {**self.stashes, player: (*self.stashes.get(player, ()), *cards)}
+
+    def take_from_set(self, cards: list[str]) -> None:
+        self.open_set = tuple([card for card in self.open_set if card not in cards])
+
+    def spend(self, player: str, card: str) -> None:
+        self.holders = without(self.holders, card)
+        self.stash(player, [card])
+
+    def give_back(self, player: str, cards: list[str]) -> None:
+        self.take_from_set(cards)
+        self.stashes = {**self.stashes, player: tuple(c for c in self.stashes.get(player, ()) if c not in cards)}
+        self.holders = {card: holder for card, holder in self.holders.items() if card not in cards}
 
 
 def _stash_set(play: Play, player: str) -> None:
-    if play.state.open_set:
-        play.emit("cards_stashed", {"player": player, "cards": list(play.state.open_set)})
+    if cards := Piles.of(play.state).open_set:
+        play.emit(CardsStashed(player, list(cards)))
 
 
 def _take_ace(play: Play, player: str) -> None:
-    state = play.state
-    if state.holders.get(HEART) == player:
-        play.emit("heart_used", {"player": player})
-        _put_back(play, player, state.open_set)
+    state, own = play.state, Piles.of(play.state)
+    if own.holders.get(HEART) == player:
+        play.emit(HeartUsed(player))
+        play.emit(CardsReturned(player, list(own.open_set)))
     else:
         ends = len(state.still_in) <= state.table.options["threshold"]
         play.eliminate(player, "ace")
-        _put_back(play, player, state.open_set + _owned(state, player))
+        play.emit(CardsReturned(player, [*own.open_set, *own.owned(player)]))
         if ends:
             play.finish((_best_survivor(state),))
             return
@@ -49,38 +139,40 @@ def _take_ace(play: Play, player: str) -> None:
 
 
 def _best_survivor(state: State) -> str:
+    own = Piles.of(state)
+
     def standing(player: str) -> tuple[int, ...]:
-        cards = _owned(state, player)
-        return len(cards), HEART in cards, CLUB in cards, DIAMOND in cards, state.last_turns.get(player, 0)
+        cards = own.owned(player)
+        return len(cards), HEART in cards, CLUB in cards, DIAMOND in cards, own.last_turns.get(player, 0)
 
     return max(reversed(state.playing_order()), key=standing)  # Of equals, max keeps the first that it meets.
 
 
 def _keep_set(play: Play, player: str, prefer: str) -> None:
-    state = play.state
+    own = Piles.of(play.state)
     wanted = sorted(HOLDABLE, key=lambda card: card != prefer)
-    takeable = [card for card in wanted if state.holders.get(card, player) != player]
-    for joker, card in zip(filter(is_joker, state.open_set), takeable, strict=False):
-        play.emit("ace_taken", {"player": player, "holder": state.holders[card], "card": card, "joker": joker})
-    for card in state.open_set:
+    takeable = [card for card in wanted if own.holders.get(card, player) != player]
+    for joker, card in zip(filter(is_joker, own.open_set), takeable, strict=False):
+        play.emit(AceTaken(player, own.holders[card], card, joker))
+    for card in own.open_set:
         if card in HOLDABLE:
-            play.emit("ace_held", {"player": player, "card": card})
+            play.emit(AceHeld(player, card))
     _stash_set(play, player)
     play.pass_left(player)
 
 
-def _may_play_club(state: State, actor: str) -> Bar | None:
-    if bar := waited_for(state, actor):
-        return bar
-    if state.holders.get(CLUB) != actor:
+def _may_play_club(state: State, actor: str) -> Denial | None:
+    if denial := waited_for(state, actor):
+        return denial
+    if Piles.of(state).holders.get(CLUB) != actor:
         return "wrong_phase", "You do not hold the Ace of Clubs. Draw instead."
-    if state.open_set:
+    if Piles.of(state).open_set:
         return "wrong_phase", "The Ace of Diamonds makes you draw again."
     return None
 
 
-def _play_club(play: Play, player: str, body: Body) -> None:
-    play.act("club_played", {"player": player})
+def _play_club(play: Play, player: str, move: PlayClub) -> None:
+    play.act(ClubPlayed(player))
     card = play.turn_card(player)
     if card == DIAMOND:
         _stash_set(play, player)
@@ -96,57 +188,9 @@ def _draw_choices(state: State, actor: str) -> Json:
     return {**count_choices(state, actor), "prefer": {"one_of": list(HOLDABLE)}}
 
 
-def _check_draw(state: State, actor: str, body: Body) -> None:
-    if body.get("prefer", HEART) not in HOLDABLE:
+def _check_draw(play: Play, actor: str, move: Draw) -> None:
+    if move.prefer not in (None, *HOLDABLE):
         raise invalid(f"Prefer {HEART} or {CLUB}.", "prefer")
-
-
-def _stash(state: State, player: str, cards: Iterable[str]) -> None:
-    state.stashes = {**state.stashes, player: (*state.stashes.get(player, ()), *cards)}
-
-
-def _out_of_set(state: State, cards: list[str]) -> None:
-    state.open_set = tuple([card for card in state.open_set if card not in cards])
-
-
-def _cards_drawn(state: State, event: Event) -> None:
-    cards_drawn(state, event)
-    state.open_set += tuple(event.data["cards"])
-    state.last_turns = {**state.last_turns, event.data["player"]: state.turn}
-
-
-def _cards_stashed(state: State, event: Event) -> None:
-    _out_of_set(state, event.data["cards"])
-    _stash(state, event.data["player"], event.data["cards"])
-
-
-def _cards_returned(state: State, event: Event) -> None:
-    player, cards = event.data["player"], event.data["cards"]
-    _out_of_set(state, cards)
-    state.stashes = {**state.stashes, player: tuple(c for c in state.stashes.get(player, ()) if c not in cards)}
-    state.holders = {card: holder for card, holder in state.holders.items() if card not in cards}
-    state.deck += tuple(cards)
-
-
-def _ace_held(state: State, event: Event) -> None:
-    _out_of_set(state, [event.data["card"]])
-    state.holders = {**state.holders, event.data["card"]: event.data["player"]}
-
-
-def _ace_taken(state: State, event: Event) -> None:
-    data = event.data
-    _out_of_set(state, [data["joker"]])
-    _stash(state, data["holder"], [data["joker"]])
-    state.holders = without(state.holders, data["card"])
-    state.open_set += (data["card"],)
-
-
-def _spending(card: str) -> Effect:
-    def spent(state: State, event: Event) -> None:
-        state.holders = without(state.holders, card)
-        _stash(state, event.data["player"], [card])
-
-    return spent
 
 
 @lru_cache(maxsize=256)
@@ -181,7 +225,6 @@ class Yonac(Variant):
     summary = "Stash the most cards without taking the Ace of Spades. The other three Aces, and Jokers, have powers."
     inventor = "Johann Tutor and Gaetan Boue"
     max_players = 52
-    keeps_stashes = True
     sets_records = True
     options = (
         *COMMON_OPTIONS,
@@ -190,43 +233,71 @@ class Yonac(Variant):
     )
     moves = (
         CUT,
-        Move("draw", ("turn",), make_draw, choices=_draw_choices, check=_check_draw),
-        Move("play-club", ("turn",), _play_club, guard=_may_play_club),
+        Rule(Draw, ("turn",), make_draw, choices=_draw_choices, check=_check_draw, smallest=True, bot=bot_draw),
+        Rule(
+            PlayClub,
+            ("turn",),
+            _play_club,
+            guard=_may_play_club,
+            bot=lambda _, luck: PlayClub() if luck.random() < 0.3 else None,
+        ),
         SIDE_BET,
     )
-    effects: Mapping[str, Effect] = {
-        **COMMON_EFFECTS,
-        "cards_drawn": _cards_drawn,
-        "cards_stashed": _cards_stashed,
-        "cards_returned": _cards_returned,
-        "draw_owed": nothing,
-        "ace_held": _ace_held,
-        "ace_taken": _ace_taken,
-        "heart_used": _spending(HEART),
-        "club_played": _spending(CLUB),
-    }
+    events = (CardsDrawn, ClubPlayed, HeartUsed, DrawOwed, AceTaken, AceHeld, CardsStashed, CardsReturned)
+    own_state = Piles
 
-    def draw(self, play: Play, player: str, body: Body) -> None:
-        state = play.state
-        cards = state.deck[: chosen_count(state, body)]
-        prefer = body.get("prefer", HEART)
-        play.draw(player, len(cards), cards, **({} if prefer == HEART else {"prefer": prefer}))
-        aces = tuple(filter(is_ace, state.open_set))
+    def reduce(self, state: State, data: EventData, event: Event) -> None:
+        own = Piles.of(state)
+        match data:
+            case CardsDrawn():
+                own.open_set += tuple(data.cards)
+                own.last_turns = {**own.last_turns, data.player: state.turn}
+            case CardsStashed():
+                own.take_from_set(data.cards)
+                own.stash(data.player, data.cards)
+            case CardsReturned():
+                own.give_back(data.player, data.cards)
+                state.deck += tuple(data.cards)
+            case AceHeld():
+                own.take_from_set([data.card])
+                own.holders = {**own.holders, data.card: data.player}
+            case AceTaken():
+                own.take_from_set([data.joker])
+                own.stash(data.holder, [data.joker])
+                own.holders = without(own.holders, data.card)
+                own.open_set += (data.card,)
+            case HeartUsed():
+                own.spend(data.player, HEART)
+            case ClubPlayed():
+                own.spend(data.player, CLUB)
+
+    def show(self, state: State, view: Json) -> None:
+        own = Piles.of(state)
+        view["set"] = list(own.open_set)
+        for seat in view["players"]:
+            seat["stash"], seat["held"] = len(own.stashes.get(seat["id"], ())), own.held(seat["id"])
+
+    def draw(self, play: Play, player: str, move: Draw) -> None:
+        state, own = play.state, Piles.of(play.state)
+        cards = state.deck[: chosen_count(state, move)]
+        play.draw(player, len(cards), cards, CLUB if move.prefer == CLUB else None)
+        aces = list(filter(is_ace, own.open_set))
         if ACE in aces:
             _take_ace(play, player)
-        elif aces and any(map(is_joker, state.open_set)):
-            _put_back(play, player, aces)
+        elif aces and any(map(is_joker, own.open_set)):
+            play.emit(CardsReturned(player, aces))
             _stash_set(play, player)
             play.shuffle(state.deck)
             play.pass_left(player)
         elif DIAMOND in cards:
-            play.emit("draw_owed", {"player": player})
+            play.emit(DrawOwed(player))
         else:
-            _keep_set(play, player, prefer)
+            _keep_set(play, player, move.prefer or HEART)
 
     def draw_counts(self, state: State) -> Iterable[int]:
         return range(1, len(state.deck) + 1)
 
     def ace_by_turn(self, state: State) -> Iterable[Fraction]:
         jokers, diamond = sum(map(is_joker, state.deck)), DIAMOND in state.deck
-        return _ace_by_turn(len(state.deck) - jokers - diamond - 1, jokers, diamond, sum(map(is_ace, state.open_set)))
+        aces_in_set = sum(map(is_ace, Piles.of(state).open_set))
+        return _ace_by_turn(len(state.deck) - jokers - diamond - 1, jokers, diamond, aces_in_set)

@@ -5,7 +5,8 @@ from fractions import Fraction
 from spadille.rules.engine.clock import make_smallest_move
 from spadille.rules.engine.play import Play
 from spadille.rules.engine.state import State
-from spadille.rules.model import PROMPTS, TABLE, Command, Json
+from spadille.rules.model import TABLE, Command, Json
+from spadille.rules.variants import PROMPTS, rules_of
 
 KNOWN_RECORDS = (
     {"count": 42, "who": None, "when": "2000-08", "note": "Reported from a real table in August 2000."},
@@ -14,10 +15,10 @@ KNOWN_RECORDS = (
 
 
 def odds(state: State) -> Json:
-    coming = _at_next_turn(state)
-    live = coming.phase == "turn" and bool(coming.waiting_for) and coming.rules.fateful_cards(coming) > 0
-    draws = state.rules.draw_chances(state) if live and state.phase == "turn" else {}
-    next_ace = coming.rules.next_ace(coming) if live else {}
+    rules, coming = rules_of(state), _at_next_turn(state)
+    live = coming.phase == "turn" and bool(coming.waiting_for) and rules.fateful_cards(coming) > 0
+    draws = rules.draw_chances(state) if live and state.phase == "turn" else {}
+    next_ace = rules.next_ace(coming) if live else {}
     return {
         "game_id": state.id,
         "version": state.version,
@@ -31,7 +32,7 @@ def odds(state: State) -> Json:
 
 def _at_next_turn(state: State) -> State:
     """The game once everyone has passed at any open prompt."""
-    play = Play(state, Command("tick", TABLE, {}, state.updated_at))
+    play = Play(rules_of(state), state, Command("tick", TABLE, {}, state.updated_at))
     while play.state.phase in PROMPTS and play.state.waiting_for:
         make_smallest_move(play, play.state.waiting_for[0])
     return play.state

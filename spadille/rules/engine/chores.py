@@ -1,0 +1,38 @@
+"""The commands that are not moves: the table's own work, and an admin's repairs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spadille.rules.commands import Extend, RecordPayout, Settle, Tick, Void
+from spadille.rules.declaring import CommandData
+from spadille.rules.engine.clock import extend, tick
+from spadille.rules.engine.play import Play
+from spadille.rules.engine.side_bets import settle
+from spadille.rules.events import GameCancelled, PayoutCompleted
+from spadille.rules.model import ADMIN
+
+
+def _record_payout(play: Play, chore: RecordPayout) -> None:
+    if debt := play.state.debts.get(chore.debt):
+        play.act(PayoutCompleted(debt.player, debt.amount, debt.reason, debt.id, play.actor == ADMIN, play.command.by))
+
+
+def _void(play: Play, chore: Void) -> None:
+    """Closes the books of a game that the wallet went on with, so that no more money moves for it."""
+    state = play.state
+    for pool in state.closed_pools:
+        settle(play, Settle(pool))
+    if not state.over:
+        play.act(GameCancelled("voided", [], state.server_seed, voided=True, by=play.command.by))
+    for debt in state.debts:
+        _record_payout(play, RecordPayout(debt))
+
+
+_WORK: dict[type[CommandData], Callable[[Play, Any], None]] = {
+    Tick: tick,
+    Settle: settle,
+    RecordPayout: _record_payout,
+    Extend: extend,
+    Void: _void,
+}
+CHORES = {chore.NAME: (chore, work) for chore, work in _WORK.items()}

@@ -1,0 +1,32 @@
+"""Who may move, and when. Guards need no body, so the same ones decide a command and list a view's actions."""
+
+from collections.abc import Callable
+
+from spadille.rules.engine.state import State
+from spadille.rules.model import HOUSE
+
+# An error code and what to do about it. Cheaper than a Refusal, as every view asks every guard.
+Denial = tuple[str, str]
+Guard = Callable[[State, str], Denial | None]
+
+PLAYERS_ONLY: Denial = ("forbidden", "Only a player can make this move. Send it with a player's token.")
+
+
+def seated(state: State, actor: str) -> Denial | None:
+    if actor in HOUSE:
+        return PLAYERS_ONLY
+    if actor not in state.seats:
+        return "not_seated", "You have no seat at this table. Pay the ante while it is open to take one."
+    return None
+
+
+def waited_for(state: State, actor: str) -> Denial | None:
+    if actor in state.waiting_for:
+        return None
+    if actor in state.answered:
+        return "not_your_turn", "You have already answered. Wait for the others."
+    return "not_your_turn", "The table is not waiting for you. Move when waiting_for has your id."
+
+
+def always(state: State, actor: str) -> Denial | None:
+    return None

@@ -1,0 +1,119 @@
+"""A game's view: the table as one viewer may see it. Whatever is not named here or by the game stays hidden."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from spadille.rules.commands import NewSideBet
+from spadille.rules.engine.actions import open_moves
+from spadille.rules.engine.side_bets import share_out, why_closed
+from spadille.rules.engine.state import State
+from spadille.rules.model import Json, Viewer
+from spadille.rules.opening import settings_of
+from spadille.rules.times import rfc3339
+from spadille.rules.variants import rules_of
+from spadille.rules.views.visibility import is_host, is_house, shown_data
+from spadille.rules.words import bot_name
+
+
+class Profile(Protocol):
+    @property
+    def name(self) -> str | None: ...
+
+    @property
+    def external_id(self) -> str | None: ...
+
+
+def actions(state: State, actor: str) -> list[Json]:
+    return [
+        {"name": rule.move.NAME, **rule.choices(state, actor)} if rule.choices else {"name": rule.move.NAME}
+        for rule in open_moves(rules_of(state), state, actor)
+    ]
+
+
+def view(state: State, viewer: Viewer, profiles: Mapping[str, Profile]) -> Json:
+    table, over, player = state.table, state.over, viewer.player
+    rules, draw = rules_of(state), state.last_draw
+    # The fields of single games are in every view, empty until `rules.show` fills them in.
+    shown: Json = {
+        "id": state.id,
+        "version": state.version,
+        **settings_of(table),
+        "creator": table.creator,
+        "created_at": rfc3339(table.created_at),
+        "status": state.status,
+        "phase": state.phase,
+        "pot": state.pot,
+        "commitment": state.commitment,
+        "dealer": state.dealer,
+        "cards_left": len(state.deck),
+        "players": _players(state, profiles),
+        "turn": {"number": state.turn, "cut": state.cut, "roll": None},
+        "waiting_for": list(state.waiting_for),
+        "answered": list(state.answered),
+        "paid": list(state.paid),
+        "deadline": None if state.deadline is None else rfc3339(state.deadline),
+        "actions": actions(state, viewer.actor),
+        "you": player and {"id": player, "last_card": None, "vote": None},
+        "last_draw": draw and shown_data(draw.NAME, vars(draw), state, viewer),
+        "last_murder": None,
+        "dare": None,
+        "final_turns_left": None,
+        "set": [],
+        "side_bets": _side_bets(state, NewSideBet.NAME in rules.rule_for),
+        "votes": [],
+        "winners": list(state.winners),
+        "rake": state.rake,
+        "results": _results(state) if over else [],
+        "cancel_reason": state.cancel_reason,
+        "settled": state.settled,
+        "rematch": state.rematch,
+    }
+    rules.show(state, shown)
+    if over:
+        shown["server_seed"] = state.server_seed
+    if table.invite and is_host(state, viewer):
+        shown["invite"] = table.invite
+    if is_house(viewer):
+        shown["wallet"] = table.wallet
+        for seat in shown["players"]:
+            seat["external_id"] = profile.external_id if (profile := profiles.get(seat["id"])) else None
+    return shown
+
+
+def _players(state: State, profiles: Mapping[str, Profile]) -> list[Json]:
+    out, away, bots, profile_of = state.out, state.away, state.bots, profiles.get
+    return [
+        {
+            "id": player,
+            "name": profile.name if (profile := profile_of(player)) else bot_name(player) if player in bots else None,
+            "seat": seat,
+            "status": "out" if player in out else "in",
+            "away": player in away,
+            "bot": player in bots,
+            "jokers": 0,
+        }
+        for seat, player in enumerate(state.seats)
+    ]
+
+
+def _side_bets(state: State, offered: bool) -> Json:
+    bets = state.bets
+    return {
+        "number": state.pool,
+        "open": offered and why_closed(state) is None,
+        "pool": sum([bet.amount for bet in bets]),
+        "bets": [{"player": bet.player, "on": bet.on, "amount": bet.amount} for bet in bets],
+    }
+
+
+def _results(state: State) -> list[Json]:
+    # A closed pool's shares are already certain, so the results need not change when a worker settles it.
+    pending = [share_out(pool) for pool in state.closed_pools.values()]
+    return [
+        {
+            "player": player,
+            "staked": state.staked[player],
+            "won": state.won.get(player, 0) + sum(shares.get(player, 0) for shares in pending),
+        }
+        for player in state.seats
+    ]
