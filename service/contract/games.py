@@ -85,6 +85,12 @@ class EventQuery(StreamQuery):
 
 class GamePage(Answer):
     items = said(fields.List, "Newest first.", fields.Nested(Game))
+    unreadable = said(
+        fields.List,
+        "The games of this page whose logs cannot be read, if there are any.",
+        fields.String(),
+        required=False,
+    )
     next_cursor = next_cursor()
 
 

@@ -1,68 +1,55 @@
-"""The body of each move, and the answer that all share."""
+"""The body of each move, read from its declaration, and the answer that all share."""
+
+from dataclasses import MISSING, Field
+from typing import Any, Literal, get_args, get_origin
 
 from marshmallow import fields
 
-from service.contract.fields import MAX_COUNT, Answer, Body, Reference, amount, matching, one_of, opaque, said, whole
-from service.contract.games import MAX_SEATS
+from service.contract.events import without_none
+from service.contract.fields import Answer, Body, Flag, Reference, matching, one_of, opaque, said, whole
 from service.contract.holds import wallet_checked
+from service.contract.players import Empty
 from service.contract.views import Game
+from spadille.rules import commands
+from spadille.rules.declaring import CommandData, Id
+
+# What the API takes with a move and keeps from the rules.
+_EXTRAS: dict[type[CommandData], dict[str, Any]] = {commands.Cancel: {"wallet_checked": wallet_checked()}}
 
 
-class Move(Body):
-    """A move with nothing to choose."""
-
-    EXAMPLE = {"turn": 17}
-    turn = whole(
-        0, MAX_COUNT, "The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`."
-    )
-
-
-class Ante(Move):
-    EXAMPLE = {"client_seed": "k7Qm2xw9Zp4Tn1Bc"}
-    client_seed = matching(
-        "^[A-Za-z0-9_-]{0,64}$",
-        "up to 64 letters, digits, _ and -",
-        "Mixed into every shuffle. Send a random one, so that the house cannot have chosen the cards.",
-    )
-    invite = opaque("For a private table.")
-
-
-class Cut(Move):
-    EXAMPLE = {"position": 20, "turn": 17}
-    position = whole(1, MAX_COUNT, "How many cards go from the top to the bottom.", required=True)
+def _field(field: Field[Any]) -> fields.Field[Any]:
+    hint, about, limits = without_none(field.type), field.metadata["about"], field.metadata
+    options: dict[str, Any] = {"required": field.default is MISSING}
+    if field.default not in (MISSING, None):
+        options["load_default"] = field.default
+    if hint is int:
+        return whole(limits["least"], limits["most"], about, **options)
+    if hint is bool:
+        return Flag(metadata={"description": about}, **options)
+    if hint == Id:
+        return opaque(about, **options)
+    if get_origin(hint) is Literal:
+        return one_of(get_args(hint), about, **options)
+    if hint is str and limits["pattern"]:
+        return matching(limits["pattern"].regex, limits["pattern"].expected, about, **options)
+    raise TypeError(f"{field.name} must be an int, a bool, an Id, a Literal, or a str with a pattern")
 
 
-class Draw(Move):
-    EXAMPLE = {"count": 3, "turn": 17}
-    count = whole(1, MAX_COUNT, "How many cards; 1 by default. Leave it out where the die or the game fixes it.")
-    prefer = one_of(("AH", "AC"), "In Yonac, the held Ace that a Joker takes first; `AH` by default.")
+def _chosen(move: type[CommandData]) -> dict[str, fields.Field[Any]]:
+    return {field.name: _field(field) for field in move.FIELDS if field.metadata}
 
 
-class NewVote(Move):
-    EXAMPLE = {"suspect": "pk3m7q2xw5hd4ab", "turn": 17}
-    suspect = opaque("Who you think will be the final suspect.", required=True)
+Move: type[Body] = type(
+    "Move", (Body,), {"__doc__": commands.Move.__doc__, "EXAMPLE": commands.Move.EXAMPLE, **_chosen(commands.Move)}
+)
 
 
-class NewSideBet(Body):
-    EXAMPLE = {"on": "pk3m7q2xw5hd4ab", "amount": 25, "pool": 2}
-    on = opaque("Who you think will draw the Ace next.", required=True)
-    amount = amount(1, "The stake.", required=True)
-    pool = whole(
-        0, MAX_COUNT, "The `side_bets.number` that the player saw. If it has changed, the answer is `stale_turn`."
-    )
-
-
-class Cancel(Body):
-    EXAMPLE = {"reason": "dispute"}
-    reason = matching(
-        "^[a-z][a-z0-9_]{0,31}$", "a code of up to 32 small letters, digits and _", "A code, not free text."
-    )
-    wallet_checked = wallet_checked()
-
-
-class Bots(Body):
-    EXAMPLE = {"count": 3}
-    count = whole(1, MAX_SEATS, "How many bots to seat.", load_default=1)
+def body_of(move: type[CommandData]) -> type[Body]:
+    """The schema takes the move's name, unless the move has no fields of its own."""
+    in_turn, members = issubclass(move, commands.Move), _chosen(move) | _EXTRAS.get(move, {})
+    if members.keys() <= {"turn"}:
+        return Move if in_turn else Empty
+    return type(move.__name__, (Move if in_turn else Body,), {"EXAMPLE": move.EXAMPLE, **members})
 
 
 class MoveResult(Answer):

@@ -1,58 +1,21 @@
 """The shapes of a game's view, its odds and the list of variants, for the OpenAPI document."""
 
-from typing import Any
+from marshmallow import Schema, fields
 
-from marshmallow import Schema, fields, validate
-
+from service.contract.events import Options, fields_of, schema_of
 from service.contract.game_fields import card, cards, flag, many, moment, money, nested, number, one_of, text, texts
-from spadille.rules import MOVES, PHASES, STATUSES, VARIANT_NAMES, describe_variants
+from spadille.rules import MOVES, PHASES, STATUSES, VARIANT_NAMES
+from spadille.rules.events import CardsDrawn, GameCreated
+from spadille.rules.variants.murder import MurderCommitted, Vote
 
+__all__ = ["Game", "Odds", "Options", "Variant"]
 
-def _option_field(option: dict[str, Any], games: list[str]) -> fields.Field[Any]:
-    about = f"{option['description']} For {'every game' if len(games) == len(VARIANT_NAMES) else ', '.join(games)}."
-    if option["type"] == "boolean":
-        return flag(about, required=False)
-    if option["type"] == "choice":
-        return one_of(option["choices"], about, required=False)
-    in_range = validate.Range(option["min"], option["max"])
-    if option["type"] == "by_players":
-        return fields.Dict(values=fields.Integer(strict=True, validate=in_range), metadata={"description": about})
-    metadata = {"description": about, "format": "int64"} if option["type"] == "amount" else {"description": about}
-    return number(about, required=False, allow_none=option["default"] is None, validate=in_range, metadata=metadata)
-
-
-def _option_fields() -> dict[str, fields.Field[Any]]:
-    options, games = {}, dict[str, list[str]]()
-    for variant in describe_variants():
-        for option in variant["options"]:
-            options[option["name"]] = option
-            games.setdefault(option["name"], []).append(variant["id"])
-    return {name: _option_field(option, games[name]) for name, option in options.items()}
-
-
-class Options(Schema):
-    """A game's house rules. Answers have every option of that game, with defaults filled in."""
-
-    class Meta:
-        include = _option_fields()
+_NOT_IN_A_VIEW = ("game_id", "invited", "deadline", "rules_version")
 
 
 class TableSettings(Schema):
-    variant = one_of(VARIANT_NAMES, "Which game is played.")
-    options = nested(Options, "Every option of this game.")
-    ante = money("What a seat costs.")
-    currency = text("Of every amount at this table. CHIP is play money.")
-    min_players = number("How many must sit before the game can be started.")
-    max_players = number("Taking the last seat starts the game.")
-    turn_seconds = number("The time allowed for each turn or prompt.")
-    lobby_seconds = number("A table that has not started in this time is cancelled.")
-    max_side_bet = money("The most that one player may bet in one pool. Null is no limit; 0, no bets.", allow_none=True)
-    private = flag("Unlisted, and open only to those with the invite.")
-    reserved = texts("If not null, only these players may sit.", allow_none=True)
-    commitment = text("The SHA-256 of the server seed, in hex.")
-    server_seed = text("In hex. Only once the game is over.", required=False)
-    invite = text("Lets its holder see a private table and sit. For the creator and the platform.", required=False)
-    wallet = one_of(("ledger", "platform"), "Which holds the money. For the platform and admins.", required=False)
+    class Meta:
+        include = {name: field for name, field in fields_of(GameCreated).items() if name not in _NOT_IN_A_VIEW}
 
 
 class Seat(Schema):
@@ -112,29 +75,6 @@ class You(Schema):
     vote = text("Murder: whom you voted for.", allow_none=True)
 
 
-class CardsDrawn(Schema):
-    """A player took cards from the top of the deck."""
-
-    player = text("Who drew.")
-    count = number("How many were asked for. The Ace can stop a draw short.")
-    cards = cards(
-        "In the order turned. In a live game of Murder only the drawer sees their one card, unless it is the Ace.",
-        required=False,
-    )
-    prefer = card("Yonac: AC if the drawer asked that a Joker take the Club before the Heart.", required=False)
-
-
-class MurderCommitted(Schema):
-    """Murder: the Ace was drawn."""
-
-    victim = text("Who drew it.")
-    suspect = text("The player on the victim's right.")
-    card = card("The card that the suspect shows.")
-    method = one_of(("stab", "poison", "shoot", "beat"), "By that card's suit.")
-    cop = text("Who shows the Ace of Clubs. The suspect is then arrested, and the victim is a judge.", allow_none=True)
-    from_deck = flag("The suspect had no card, and took this one from the deck.")
-
-
 class Dare(Schema):
     """The dare in Who Dares Wins."""
 
@@ -157,13 +97,6 @@ class SideBets(Schema):
     open = flag("Players who are out can bet now.")
     pool = money("The sum of the bets.")
     bets = many(SideBet, "Oldest first.")
-
-
-class Vote(Schema):
-    """A judge's vote."""
-
-    player = text("The judge.")
-    suspect = text("Who they said would be the final suspect.")
 
 
 class PlayerResult(Schema):
@@ -194,13 +127,13 @@ class Game(TableSettings):
     deadline = moment("When the table moves for them, or the lobby expires. Null once over.", allow_none=True)
     actions = many(Action, "Exactly the moves that the caller may send now.")
     you = nested(You, "Null for the platform and admins.", allow_none=True)
-    last_draw = nested(CardsDrawn, "The latest draw.", allow_none=True)
-    last_murder = nested(MurderCommitted, "Murder: the latest case.", allow_none=True)
+    last_draw = nested(schema_of(CardsDrawn), "The latest draw.", allow_none=True)
+    last_murder = nested(schema_of(MurderCommitted), "Murder: the latest case.", allow_none=True)
     dare = nested(Dare, "Null except in Who Dares Wins.", allow_none=True)
     final_turns_left = number("Assassin Ace: turns that the last player in has yet to survive.", allow_none=True)
     set = cards("Yonac: the cards of this turn, while the Ace of Diamonds demands another draw.")
     side_bets = nested(SideBets, "The current pool.")
-    votes = many(Vote, "Murder's votes. Empty until the game is over.")
+    votes = many(schema_of(Vote), "Murder's votes. Empty until the game is over.")
     winners = texts("Empty until the game is finished. In Murder the last victim can win.")
     rake = money("The house's share of a finished game's pot.")
     results = many(PlayerResult, "In seat order. Empty until the game is over.")

@@ -10,7 +10,7 @@ OUT_OF_TURN: tuple[str, ...] = ("not_seated", "not_in_this_game", "stale_turn", 
 CLIENT_SEED = Pattern("^[A-Za-z0-9_-]{0,64}$", "up to 64 letters, digits, _ and -")
 
 
-class Move(CommandData, example={"turn": 17}):
+class Move(CommandData, example={}):
     """A move with nothing to choose."""
 
     SENDERS = (PLAYER,)
@@ -62,14 +62,14 @@ class Bots(CommandData, name="bots", example={"count": 3}):
     client_seeds: tuple[str, ...] = ()
 
 
-class Cut(Move, name="cut", example={"position": 20, "turn": 17}):
+class Cut(Move, name="cut", example={"position": 20}):
     """Cut the deck, once in a turn."""
 
     REFUSALS = (*OUT_OF_TURN, "already_cut", "not_enough_cards")
     position: int = chosen("How many cards go from the top to the bottom.")
 
 
-class Draw(Move, name="draw", example={"count": 3, "turn": 17}):
+class Draw(Move, name="draw", example={"count": 3}):
     """Draw cards."""
 
     REFUSALS = (*OUT_OF_TURN, "must_roll", "not_enough_cards")
@@ -87,7 +87,7 @@ class Pass(Move, name="pass"):
     OPERATION = "pass_prompt"
 
 
-class NewSideBet(CommandData, name="side-bets", example={"on": "pk3m7q2xw5hd4ab", "amount": 25, "pool": 2}):
+class NewSideBet(CommandData, name="side-bets", example={"on": "pk3m7q2xw5hd4ab", "amount": 25}):
     """Bet on who draws the Ace next, once you are out."""
 
     OPERATION = "place_side_bet"

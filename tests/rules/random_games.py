@@ -5,8 +5,7 @@ from itertools import product
 from random import Random
 
 from spadille import rules
-from spadille.rules import ADMIN, PLATFORM
-from spadille.rules.engine.actions import actions
+from spadille.rules import ADMIN, PLATFORM, actions
 from tests.rules.table import Game
 
 DESCRIBED = {variant["id"]: variant for variant in rules.describe_variants()}

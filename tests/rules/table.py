@@ -5,6 +5,7 @@ from pathlib import Path
 
 from spadille import rules
 from spadille.rules import ADMIN, PLATFORM, TABLE, Command, Event, Refusal, Viewer
+from spadille.rules.variants import rules_of
 
 START = 1_800_000_000_000
 HOUSE_VIEWERS = (Viewer(PLATFORM), Viewer(ADMIN))
@@ -76,7 +77,7 @@ class Game:
     def draws(self, player, cards, **body):
         """When: the player draws exactly these cards, after rolling their number if the game has a die."""
         self.stack(cards)
-        count, moves = len(cards.split()), self.state.rules.move_named
+        count, moves = len(cards.split()), rules_of(self.state).rule_for
         if "roll" in moves:
             self.rolls(player, count)
         elif moves["draw"].choices:

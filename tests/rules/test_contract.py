@@ -6,8 +6,7 @@ from pathlib import Path
 from service.contract import views
 from service.contract.events import EVENT_DATA
 from spadille import rules
-from spadille.rules.views.story import SENTENCES, tell
-from spadille.rules.views.visibility import GUARDED, PUBLIC
+from spadille.rules import tell
 from tests.rules.random_games import everyone, sample_games, states_of
 from tests.rules.table import GAME_VECTORS, as_viewer, play_vector, playing
 
@@ -28,12 +27,12 @@ def test_every_type_of_event_fits_its_schema_and_has_a_sentence():
         seen.add(event["type"])
         assert schemas[event["type"]].validate(event["data"]) == {}, event
         assert "cannot be told" not in tell(event, {}), event
-    assert seen == set(rules.EVENT_TYPES) == set(EVENT_DATA) == set(SENTENCES)
+    assert seen == set(rules.EVENT_TYPES) == set(EVENT_DATA)
 
 
 def test_each_schema_has_exactly_the_fields_that_can_be_shown():
     for kind, schema in EVENT_DATA.items():
-        assert set(schema().fields) == PUBLIC[kind] | set(GUARDED.get(kind, ())), kind
+        assert set(schema().fields) == rules.EVENTS[kind].PUBLIC | set(rules.EVENTS[kind].GUARDED), kind
         assert schema.__doc__
 
 

@@ -29,7 +29,7 @@ def test_the_worked_example_prints_what_the_page_says_and_what_a_real_table_deal
     for player, seed in zip("abc", ("ann", "", "cy-7"), strict=True):
         game.do(player, "ante", client_seed=seed)
     game.do("b", "roll")
-    assert (list(game.state.deck), game.state.dealer, game.state.roll) == (names["deck"], "a", 4)
+    assert (list(game.state.deck), game.state.dealer, game.view()["turn"]["roll"]) == (names["deck"], "a", 4)
     assert game.state.commitment in printed
 
 

@@ -30,7 +30,7 @@ def test_all_who_bought_back_return_with_no_re_ante_and_the_final_turns_start_af
 
     game.draws("c", "AS")
 
-    assert (game.state.still_in, game.state.phase, game.state.final_turns_left) == (("a", "b", "c"), "turn", None)
+    assert (game.state.still_in, game.state.phase, game.state.own.final_turns_left) == (("a", "b", "c"), "turn", None)
 
 
 def test_a_re_ante_is_no_buy_back():
@@ -69,7 +69,7 @@ def test_a_heart_saves_only_if_held_from_an_earlier_turn():
     game.draws("b", "AH")
     game.draws("c", "2C")
     game.draws("b", "AS 3C")
-    assert (game.state.still_in, game.state.stashes["b"], len(game.state.deck)) == (("b", "c"), ("AH",), 50)
+    assert (game.state.still_in, game.state.own.stashes["b"], len(game.state.deck)) == (("b", "c"), ("AH",), 50)
 
 
 def test_the_club_cannot_be_played_while_the_diamond_demands_a_draw():

@@ -162,7 +162,7 @@ def test_a_draw_of_37_is_safe_15_times_in_52():
 
 def test_the_first_murder_among_six_has_a_cop_194_times_in_2652():
     games = (playing("murder", "abcdef", table={"seed": seed}) for seed in seeds("cop", 1500))
-    assert_rate([bool(first_ace(game).last_murder["cop"]) for game in games], 194 / 2652)
+    assert_rate([bool(first_ace(game).own.last_murder.cop) for game in games], 194 / 2652)
 
 
 def test_exactly_194_of_the_2652_places_of_the_two_black_aces_give_a_cop():
@@ -173,7 +173,7 @@ def test_exactly_194_of_the_2652_places_of_the_two_black_aces_give_a_cop():
         rest = iter(plain)
         game.state = start.copy()
         game.state.deck = tuple("AS" if at == spade else "AC" if at == club else next(rest) for at in range(52))
-        cops += bool(first_ace(game).last_murder["cop"])
+        cops += bool(first_ace(game).own.last_murder.cop)
         game.events.clear()
     assert cops == 194
 

@@ -7,9 +7,8 @@ from random import Random
 import pytest
 
 from spadille import rules
-from spadille.rules import TABLE, Event
+from spadille.rules import TABLE, Event, verify_events, verify_proof
 from spadille.rules.cards import JOKERS, PACK
-from spadille.rules.fairness.verify import verify_events, verify_proof
 from tests.rules.random_games import DESCRIBED, body_for, everyone, open_table, option_mixes, play_out, sample_games
 from tests.rules.table import playing
 
@@ -57,12 +56,13 @@ def check_money(game):
 
 
 def check_cards(state):
-    kept = [*state.deck, *state.open_set, *state.holders]
-    kept += [card for pile in (*state.jokers.values(), *state.stashes.values()) for card in pile]
+    own = vars(state.own)
+    kept = [*state.deck, *own.get("open_set", ()), *own.get("holders", ())]
+    kept += [card for piles in ("jokers", "stashes") for pile in own.get(piles, {}).values() for card in pile]
     assert len(kept) == len(set(kept))
     if state.phase == "turn":
         assert "AS" in state.deck
-        if state.rules.keeps_stashes:
+        if "stashes" in own:
             assert set(kept) == {*PACK, *JOKERS[: state.table.options["jokers"]]}
 
 

@@ -3,8 +3,7 @@
 import pytest
 
 from spadille import rules
-from spadille.rules import ADMIN, PLATFORM, TABLE, UnknownRules
-from spadille.rules.fairness.verify import Unsound, verify_events, verify_proof
+from spadille.rules import ADMIN, PLATFORM, TABLE, UnknownRules, Unsound, verify_events, verify_proof
 from tests.rules.table import Game, data_of, kinds, playing
 
 

@@ -140,7 +140,7 @@ def test_a_player_left_alone_by_folds_is_the_last_in_and_plays_any_final_turns(f
     game.do("b", "pass")
     game.do("c", "ante")
 
-    assert (game.state.winners, game.state.final_turns_left) == (winners, left)
+    assert (game.state.winners, game.state.own.final_turns_left) == (winners, left)
 
 
 def test_a_joker_turned_earlier_in_the_same_draw_counts():

@@ -18,16 +18,18 @@ def with_other_secrets(state, player):
     other = state.copy()
     other.server_seed = "ff" * 32
     other.deck = state.deck[::-1]
-    other.votes = {judge: vote if judge == player else "someone" for judge, vote in state.votes.items()}
-    if state.rules.face_down and state.phase == "turn" and "AS" in state.deck:
-        other.last_cards = {who: card if who == player else "X8" for who, card in state.last_cards.items()}
-        if state.last_draw and state.last_draw["player"] != player and state.last_draw["cards"] != ["AS"]:
-            other.last_draw = {**state.last_draw, "cards": ["X8"]}
+    if state.table.variant == "murder":
+        own, draw = other.own, state.last_draw
+        own.votes = {judge: vote if judge == player else "someone" for judge, vote in own.votes.items()}
+        if state.phase == "turn" and "AS" in state.deck:
+            own.last_cards = {who: card if who == player else "X8" for who, card in own.last_cards.items()}
+            if draw and draw.player != player and draw.cards != ["AS"]:
+                other.last_draw = draw.read({**vars(draw), "cards": ["X8"]})
     return other
 
 
 def test_no_view_of_a_live_game_depends_on_a_secret():
-    assert any(game.state.votes for game in MURDERS)
+    assert any(game.state.own.votes for game in MURDERS)
     for game in sample_games()[::5] + MURDERS:
         for state in states_of(game):
             for viewer in map(as_viewer, everyone(game)) if not state.over else ():

@@ -7,8 +7,7 @@ from random import Random
 import pytest
 
 from spadille import rules
-from spadille.rules import ADMIN, PLATFORM, Viewer
-from spadille.rules.fairness.verify import Unsound, read_event, verify_events, verify_proof
+from spadille.rules import ADMIN, PLATFORM, Unsound, Viewer, read_event, verify_events, verify_proof
 from tests.rules.random_games import sample_games
 from tests.rules.table import GAME_VECTORS, play_vector, playing
 

@@ -13,6 +13,7 @@ Reducer = Callable[[State, Any, Event], None]
 Reducers = Mapping[str, tuple[type[EventData], Reducer]]  # By the event's type.
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+_new = object.__new__
 
 # A match tries its cases one by one, so each event goes straight to the short match of its group.
 TurnEvent = ev.TurnStarted | ev.CardsDrawn | ev.DeckShuffled | ev.DeckCut | ev.PlayerPassed | ev.DeadlineExtended
@@ -24,10 +25,13 @@ GameEvent = ev.GameStarted | ev.GameFinished | ev.GameCancelled | ev.RematchOpen
 def apply(state: State, reducers: Reducers, events: Iterable[Event]) -> None:
     for event in events:
         state.version, kind, state.updated_at, actor, automatic, data = event
-        if kind not in reducers:
-            raise UnknownRules("event type", kind)
-        declared, reduce = reducers[kind]
-        reduce(state, declared.read(data), event)
+        try:
+            declared, reduce = reducers[kind]
+        except KeyError:
+            raise UnknownRules("event type", kind) from None
+        typed = _new(declared)  # `declared.read(data)`, written out: every event of every fold comes this way.
+        typed.__dict__ = data
+        reduce(state, typed, event)
         if automatic and "player" in data:
             state.missed |= {data["player"]}
         elif actor in state.missed:

@@ -23,7 +23,7 @@ METHODS: dict[str, Method] = {"S": "stab", "H": "poison", "D": "shoot", "C": "be
 _DONE = {"stab": "stabbed", "poison": "poisoned", "shoot": "shot", "beat": "beaten"}
 
 
-class NewVote(Move, name="vote", example={"suspect": "pk3m7q2xw5hd4ab", "turn": 17}):
+class NewVote(Move, name="vote", example={"suspect": "pk3m7q2xw5hd4ab"}):
     """Vote in secret for the final suspect, as a judge."""
 
     suspect: Id = chosen("Who you think will be the final suspect.")
@@ -151,7 +151,8 @@ class Murder(Variant):
         if you := view["you"]:
             you["last_card"], you["vote"] = own.last_cards.get(you["id"]), own.votes.get(you["id"])
         for judge in own.judges:
-            view["players"][state.seats.index(judge)]["status"] = "judge"
+            if judge in state.out:
+                view["players"][state.seats.index(judge)]["status"] = "judge"
         view["last_murder"] = own.last_murder and own.last_murder.public_part()
         view["votes"] = own.ballots() if state.over else []
 
