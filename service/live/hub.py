@@ -75,7 +75,7 @@ class Hub:
         self.rooms: dict[str, Room] = {}
         self.watching = 0
         self._by_player: defaultdict[str | None, set[Watch]] = defaultdict(set)
-        self._closed = False
+        self.closed = False
         self._lock = threading.Lock()
 
     def watch(self, game: Game, viewer: Viewer, environ: WSGIEnvironment) -> Watch:
@@ -83,7 +83,7 @@ class Hub:
             for gone in filter(Watch.hung_up, held):
                 gone.close()
         with self._lock:
-            if self._closed or self.watching >= MAX_WATCHES:
+            if self.closed or self.watching >= MAX_WATCHES:
                 raise Refusal("unavailable", "This process takes no more streams just now. Connect again.")
             if viewer.player and len(self._by_player.get(viewer.player, ())) >= MAX_WATCHES_OF_A_PLAYER:
                 raise Refusal(
@@ -122,7 +122,7 @@ class Hub:
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self.closed = True
             watches = [watch for room in self.rooms.values() for watch in room.watches]
         for watch in watches:
             watch.close()
