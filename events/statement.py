@@ -1,10 +1,14 @@
 """Every movement of money in a span of time, newest first, merged from the partitions' journals."""
 
 import heapq
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import Any, NamedTuple
 
-from events import journal
+from events import holds, journal
+from events.audit.logs import MALFORMED, read_history
+from events.audit.rollbacks import SUFFIX, obligation_of
+from events.audit.takings import takings_of
 from events.games import Game
 from events.house import House
 from spadille.accounts.movements import Movement
@@ -47,6 +51,47 @@ def of_game(house: House, game: Game, span: Span) -> Iterator[Movement]:
     undone = house.store.call("ZRANGE", key, f"[{state.id}{span.least}", f"({state.id}{span.beyond}", "BYLEX")
     rows += [member.removeprefix(state.id) for member in undone]
     return (Movement.decode(row) for row in sorted(rows, reverse=True) if span.least <= row < span.beyond)
+
+
+def outcomes(house: House, rows: Sequence[Movement]) -> list[dict[str, Any]]:
+    """What the journal's rows do not say: which debits came to nothing, and which payments no wallet was asked for."""
+    store = house.store
+
+    def look_up(row: Movement) -> tuple[Word, ...]:
+        partition = partition_of(row.game_id or "")
+        if row.type == "debit":
+            return "ZSCORE", store.keys.in_partition(partition, "rollbacks"), f"{row.game_id}{row.encode()}"
+        return "HGET", store.keys.in_partition(partition, "resolved"), obligation_of(row)
+
+    asked = [row for row in rows if row.type in ("debit", "credit", "rollback")]
+    marked = {row for row, found in zip(asked, store.batch(map(look_up, asked)), strict=True) if found is not None}
+    # A mark can come after the ledger has paid, and a void marks only some of what it writes off. The log knows.
+    credited = sorted({row.game_id or "" for row in asked if row.type == "credit"})
+    voided = store.batch(("HEXISTS", house.holds.key(each, holds.VOIDED), each) for each in credited)
+    doubtful = {row.game_id or "" for row in marked if row.type == "credit"} | set(compress(credited, voided))
+    logged = {game_id: _resolved_in_log(house, game_id) for game_id in doubtful}
+
+    def is_resolved(row: Movement) -> bool:
+        in_log = logged.get(row.game_id or "") if row.type == "credit" else None
+        return row.type != "debit" and row in (marked if in_log is None else in_log)
+
+    return [
+        {
+            "resolved": is_resolved(row),
+            "rolled_back": row.type == "debit" and row in marked,
+            "debit_id": row.transaction_id.removesuffix(SUFFIX) if row.type == "rollback" else None,
+        }
+        for row in rows
+    ]
+
+
+def _resolved_in_log(house: House, game_id: str) -> set[Movement] | None:
+    """None if the log is archived or unreadable."""
+    try:
+        history = read_history(house.log, game_id)
+        return set(takings_of(history).resolved) if history else None
+    except MALFORMED:
+        return None
 
 
 def _rows(store: Store, key: str, span: Span, rows: list[str]) -> Iterator[str]:

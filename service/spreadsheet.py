@@ -19,7 +19,7 @@ def csv_chunks(columns: Sequence[str], batches: Iterator[Sequence[Mapping[str, A
         following = next(batches, ())
         for number, row in enumerate(batch, 1):
             last = not following and number == len(batch)
-            lines.append((*(_inert(row[column]) for column in columns), "true" if last else "false"))
+            lines.append((*(_inert(row[column]) for column in columns), _inert(last)))
         text = io.StringIO()
         csv.writer(text).writerows(lines)
         yield text.getvalue().encode()
@@ -27,4 +27,6 @@ def csv_chunks(columns: Sequence[str], batches: Iterator[Sequence[Mapping[str, A
 
 
 def _inert(value: Any) -> Any:
+    if isinstance(value, bool):
+        return "true" if value else "false"
     return _FORMULA.sub("'", value) if isinstance(value, str) else value

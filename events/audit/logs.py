@@ -6,11 +6,13 @@ from typing import NamedTuple
 from redis.exceptions import ResponseError
 
 from events.log import Log
-from spadille.rules import Event, State, fold
+from events.unreadable import MALFORMED as MALFORMED
+from spadille.rules import Event, State, UnknownRules, fold
 from spadille.rules.verify import Unsound, verify_events
 
-# What decoding or folding raises on stored data of the wrong shape.
-MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+class LaterRelease(Unsound):
+    """The log may well be sound, but not by this release's rules."""
 
 
 class History(NamedTuple):
@@ -29,6 +31,8 @@ def read_history(log: Log, game_id: str) -> History | None:
             raise Unsound(len(events) + 1, "this event is missing or out of order")
         try:
             state = fold(state, appended)
+        except UnknownRules as unknown:
+            raise LaterRelease(len(events) + 1, str(unknown)) from None
         except MALFORMED:
             raise Unsound(len(events) + 1, "its data is malformed") from None
         events += appended

@@ -3,16 +3,18 @@
 Each look follows the order in which money travels, so that what moves on meanwhile is met at its next stop.
 """
 
+from events.audit.kinds import remainder_advice
 from events.audit.logs import History, read_history
 from events.audit.report import Discrepancy
-from events.audit.takings import takings_of
+from events.audit.rollbacks import SUFFIX, obligation_of, paid_by_hand
+from events.audit.takings import debts_of, takings_of
 from events.house import House
 from events.shelf import Shelf
 from spadille.accounts.movements import Movement
 from spadille.ids import is_game_id
 from spadille.rules.verify import Unsound
 
-ROLLBACK = ":rollback"
+KINDS_OF_A_LOST_END = ("stake_not_in_log", "payout_not_in_log", "transaction_differs")
 
 
 def explain(house: House, entry: Movement) -> str | Discrepancy:
@@ -33,14 +35,26 @@ def explain(house: House, entry: Movement) -> str | Discrepancy:
         return found
     if found:
         return "archived" if shelf.is_imported(game_id) else "in_flight"
-    if entry.type == "debit" and house.ledger.find(entry.player, entry.transaction_id + ROLLBACK):
+    if entry.type == "debit" and house.ledger.find(entry.player, entry.transaction_id + SUFFIX):
         return "in_flight"
+    if entry.type == "debit" and house.resolutions.marked_by(obligation_of(entry)):
+        return "resolved"
     return "archived" if shelf.is_archived(game_id) else lost
 
 
 def differs(logged: Movement, entry: Movement) -> Discrepancy:
     theirs = f"a {logged.type} of {logged.amount} {logged.currency} ({logged.reason}) for {logged.player}"
     return Discrepancy.about("transaction_differs", entry, f"The log of {logged.game_id} has {theirs}.")
+
+
+def remedy(house: House, found: Discrepancy, remainder: int) -> str:
+    """Where the ledger went on without the log, its entries are not to be put right one by one."""
+    game_id, first, payable = found.game_id or "", "Mark this as handled, and", remainder
+    if is_game_id(game_id) and (history := read_history(house.log, game_id)):
+        payable -= history.state.rake + sum(each.amount for each in paid_by_hand(house, takings_of(history).resolved))
+        if not history.state.settled:
+            first = "See that the game is held (spadille hold) and void it, mark this as handled, and"
+    return f"{first} once for the whole game, {remainder_advice(remainder, payable, found.currency)}."
 
 
 def _has_intent(house: House, game_id: str, transaction_id: str) -> bool:
@@ -52,11 +66,7 @@ def _in_log(history: History, entry: Movement) -> bool | Discrepancy:
     state, takings = history.state, takings_of(history)
     if any(credit.transaction_id == entry.transaction_id for credit in takings.resolved):
         return Discrepancy.about("paid_twice", entry)
-    owed = [
-        Movement(debt.at, debt.id, "credit", debt.reason, debt.amount, state.table.currency, debt.player, state.id)
-        for debt in state.debts.values()
-    ]
-    for logged in (*takings.transfers, *owed):
+    for logged in (*takings.transfers, *debts_of(state)):
         if logged.transaction_id == entry.transaction_id:
             return logged.repeats(entry) or differs(logged, entry)
     return False

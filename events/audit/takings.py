@@ -5,7 +5,8 @@ from typing import NamedTuple
 from events import journal
 from events.audit.logs import MALFORMED, History
 from spadille.accounts.movements import SIDES, Movement
-from spadille.ids import is_guest_id
+from spadille.ids import is_guest_id, is_player_id
+from spadille.rules import State
 from spadille.rules.verify import Unsound
 
 
@@ -19,13 +20,15 @@ class Takings(NamedTuple):
     rake: int
     bots_staked: int
     bots_won: int
+    # The pot and the bets of a game that was voided.
+    voided: int
 
     def total(self, kind: str) -> int:
         return sum(transfer.amount for transfer in self.transfers if transfer.type == kind)
 
     @property
     def total_resolved(self) -> int:
-        return sum(credit.amount for credit in self.resolved)
+        return sum(credit.amount for credit in self.resolved) + self.voided
 
     @property
     def unaccounted(self) -> int:
@@ -60,7 +63,19 @@ def takings_of(history: History) -> Takings:
         rake=state.rake,
         bots_staked=sum(state.staked.get(bot, 0) for bot in state.bots),
         bots_won=sum(state.won.get(bot, 0) for bot in state.bots),
+        voided=sum(state.voided.values()),
     )
+
+
+def debts_of(state: State) -> list[Movement]:
+    return [
+        Movement(debt.at, debt.id, "credit", debt.reason, debt.amount, state.table.currency, debt.player, state.id)
+        for debt in state.debts.values()
+    ]
+
+
+def people_of(state: State) -> tuple[str, ...]:
+    return tuple(player for player in state.sittings if is_player_id(str(player)))
 
 
 def well_formed(movement: Movement) -> bool:

@@ -21,6 +21,7 @@ from events.webhooks.endpoints import Endpoints
 from spadille.accounts.wallet import LEDGER
 from spadille.rules import Refusal
 from spadille.rules.verify import verify_events
+from spadille.times import now_ms
 
 RECORDS_KEPT = 100
 
@@ -100,8 +101,9 @@ class _Archiving:
             game_id = row[0]
 
     def _in_use(self) -> Iterator[str]:
-        """Games with a stake still to give back, or an event still to send."""
+        """Games that are held, or have a stake still to give back or an event still to send."""
         store = self._store
+        yield from self._house.holds.ids()
         yield from (intent.transfer.game_id for intent in self._house.intents.unfinished())
         for partition in store.keys.partitions:
             announcements = store.redis.zscan_iter(store.keys.in_partition(partition, f"due:{due.ANNOUNCE}"))
@@ -132,6 +134,7 @@ class _Archiving:
         return [
             ("SREM", IMPORTED, game_id) if taken is None else ("HSET", ARCHIVED, game_id, str(taken)),
             *(("ZREM", row.key, row.member) for row in rows if row.key in leaving),
+            ("ZADD", "feed:archived", str(now_ms()), game_id),
             ("UNLINK", f"requests:{game_id}"),
             ("UNLINK", log_name(game_id)),
         ]

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from events import epoch
 from events.audit.logs import MALFORMED, read_history
 from events.house import House
 from events.inventory import scan_names
 from events.progress import Progress, counted, quietly
+from events.repair.holding import hold_games
 from events.rewrite import NO_LOG, Step, read_models_of, rewrite, step_for, writing_log
 from events.shelf import ARCHIVED, IMPORTED, RESTORE, RESTORED, Shelf
 from events.transfer import raw_keys
@@ -33,6 +35,8 @@ class Imported:
     keys: int = 0
     # Games that the store had already.
     unchanged: int = 0
+    # After a restore, all that wait for an admin, with any that the backup had as held.
+    held_games: int = 0
 
 
 class CheckedFile:
@@ -51,7 +55,7 @@ class CheckedFile:
             self._lines += 1
             self.games += isinstance(record, GameRecord)
         self.holds, self.partitions, self.check = export.holds, export.partitions, export.check
-        self._header_check = export.header_check
+        self.live, self._header_check = export.live, export.header_check
 
     def records(self, stage: str) -> Iterator[GameRecord | KeyRecord]:
         export = Export(read_documents(self._path))
@@ -64,8 +68,9 @@ class CheckedFile:
         return (record for record in self.records(stage) if isinstance(record, GameRecord))
 
 
-def import_file(house: House, file: CheckedFile) -> Imported:
-    return _restore(house, file) if file.holds == ALL else _import_games(house, file)
+def import_file(house: House, file: CheckedFile, *, hold: bool = True, progress: Progress = quietly) -> Imported:
+    """Without `hold`, a backup is taken to be the last that its store ever did."""
+    return _restore(house, file, hold, progress) if file.holds == ALL else _import_games(house, file)
 
 
 def _require_in_order(game: GameRecord) -> None:
@@ -124,7 +129,7 @@ def _shelving(house: House, state: State, events: list[Event]) -> list[Step]:
     return [mark, *map(step_for, read_models_of(state, events, imported=True))]
 
 
-def _restore(house: House, file: CheckedFile) -> Imported:
+def _restore(house: House, file: CheckedFile, hold: bool, progress: Progress) -> Imported:
     store, result = house.store, Imported(file.holds)
     marker = store.keys.shared(RESTORE)
     if file.partitions != len(store.keys.partitions):
@@ -138,13 +143,18 @@ def _restore(house: House, file: CheckedFile) -> Imported:
         _write(house, file.records("Writing"), result, lambda name: not _is_due_list(name))
         store.call("HSET", marker, "stage", stage := "due")
     if stage == "due":
+        # The ledger went back with the logs. But if play went on after the backup, the next cards were seen.
+        if hold:
+            hold_games(house, "import", outside_only=not file.live, progress=progress)
+        else:
+            epoch.renew(store)
         # To a service that is already running, the time since the backup must look like an outage.
         store.call("DEL", store.keys.shared("pulse"))
         # Last, so that no worker acts on half a store.
         keys = (record for record in file.records("Writing the due lists") if isinstance(record, KeyRecord))
         _write(house, keys, result, _is_due_list)
         store.call("HSET", marker, "stage", RESTORED)
-    result.unchanged = file.games - result.games
+    result.unchanged, result.held_games = file.games - result.games, house.holds.count()
     return result
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import table
 from books import CURRENCY, Books
 from client import Client
-from hosting import serving, spadille_serve
+from hosting import serving, spadille_reconcile, spadille_serve
 from receiver import create_app
 from reconcile import differences
 
@@ -51,7 +51,18 @@ def play_a_round(books: Books, folder: Path) -> None:
             wait_until("the webhooks", lambda: {"game_finished", "payout_completed"} <= set(books.events(game_id)))
             print(f"Webhooks heard: {', '.join(books.events(game_id))}.")
             wait_until("every payout", lambda: platform.get(f"/v1/games/{game_id}")["settled"])
+            check_statement(books, folder)
             reconcile(platform, books, game_id)
+
+
+def check_statement(books: Books, folder: Path) -> None:
+    """As Spadille's admin would at month end, or after a restore."""
+    statement = folder / "statement.csv"
+    books.write_statement(statement)
+    result = spadille_reconcile(folder, statement)
+    if result.returncode:
+        sys.exit(result.stdout + result.stderr)
+    print(f"spadille reconcile --wallet {statement.name}\n{result.stdout}", end="")
 
 
 def reconcile(platform: Client, books: Books, game_id: str) -> None:

@@ -1,5 +1,6 @@
 """The platform's own records, in SQLite: its users, their money, and the events that Spadille has told it of."""
 
+import csv
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -56,6 +57,14 @@ class Books:
         with self.transaction() as db:
             rows = db.execute("SELECT * FROM entries WHERE game_id = ?", (game_id,))
             return {row["transaction_id"]: (row["user_id"], row["change"]) for row in rows}
+
+    def write_statement(self, path: Path) -> None:
+        """Every movement, in minor units, for `spadille reconcile --wallet`. A rollback that moved nothing has 0."""
+        with self.transaction() as db, path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(("transaction_id", "type", "amount", "currency", "external_id", "game_id"))
+            query = "SELECT transaction_id, type, abs(change), ?, user_id, game_id FROM entries"
+            writer.writerows(db.execute(query, (CURRENCY,)))
 
     def note_event(self, webhook_id: str, game_id: str, kind: str) -> None:
         """A delivery may come twice, with the same id."""

@@ -28,8 +28,7 @@ def serving(app: Flask, port: int) -> Iterator[str]:
 @contextmanager
 def spadille_serve(folder: Path, settings: dict[str, str]) -> Iterator[str]:
     """`spadille serve` with these settings and none of the user's. Gives its address."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("SPADILLE_")} | settings
-    command = [sys.executable, "-m", "service", "serve", "--port", "0", "--data-dir", str(folder / "spadille")]
+    command, environment = _command(folder, "serve", "--port", "0"), _environment() | settings
     log = folder / "spadille.log"
     with (
         log.open("w") as errors,
@@ -43,3 +42,16 @@ def spadille_serve(folder: Path, settings: dict[str, str]) -> Iterator[str]:
         finally:
             process.terminate()
             process.communicate()
+
+
+def spadille_reconcile(folder: Path, statement: Path) -> subprocess.CompletedProcess[str]:
+    command = _command(folder, "reconcile", "--wallet", str(statement))
+    return subprocess.run(command, env=_environment(), capture_output=True, text=True, check=False)
+
+
+def _command(folder: Path, *words: str) -> list[str]:
+    return [sys.executable, "-m", "service", *words, "--data-dir", str(folder / "spadille")]
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("SPADILLE_")}

@@ -38,6 +38,6 @@ def command(older_than: int, output: Path, data_dir: Path | None, as_json: bool)
         return
     say(f"Moved {number_of(done.games, 'game')} to {output}." if output.exists() else "There is nothing to archive.")
     if done.in_use:
-        say(f"Kept {done.in_use:,} that a rollback, a webhook or an earlier game still needs.")
+        say(f"Kept {done.in_use:,} that a hold, a rollback, a webhook or an earlier game still needs.")
     if done.unsound:
         say(f"Kept {done.unsound:,} that are damaged or do not verify.")

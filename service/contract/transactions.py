@@ -43,7 +43,11 @@ class TransactionSearch(Schema):
     start = _moment("from", "From this moment on.")
     end = _moment("to", "Up to this moment, which is left out.")
     game = opaque("Only this game's.")
-    format = one_of(("json", "csv"), "Without it, the Accept header chooses, and JSON is the default.")
+    format = one_of(
+        ("json", "csv", "excel"),
+        "Without it, the Accept header chooses, and JSON is the default. `excel` is the CSV with a byte order mark.",
+    )
+    columns = one_of(("usual", "all"), "With `all`, the CSV also has `resolved`, `rolled_back` and `debit_id`.")
     cursor = _RowCursor(metadata={"description": "The `next_cursor` of the page before."})
     limit = limit(100, 1000)
 
@@ -56,8 +60,18 @@ class TransactionSearch(Schema):
 class PlatformTransaction(Transaction):
     """A movement of money, with the platform's own id for its player."""
 
-    EXAMPLE = Transaction.EXAMPLE | {"external_id": "user-1042"}
+    EXAMPLE = Transaction.EXAMPLE | {
+        "external_id": "user-1042",
+        "resolved": False,
+        "rolled_back": False,
+        "debit_id": None,
+    }
     external_id = said(fields.String, "Null for a rake, a guest or an erased player.", allow_none=True)
+    resolved = said(
+        fields.Boolean, "A credit or a rollback that an admin resolved or voided, in place of a call to the wallet."
+    )
+    rolled_back = said(fields.Boolean, "A debit that came to nothing. It may never have reached the wallet.")
+    debit_id = said(fields.String, "The debit that a rollback undoes, and otherwise null.", allow_none=True)
 
 
 class PlatformTransactionPage(Answer):

@@ -4,6 +4,7 @@ import threading
 import time
 from typing import Any
 
+from events.audit.marks import mark_handled, require_id
 from events.audit.reconciliation import reconcile
 from service.calls import Call
 from service.contract import reconciliation as contract
@@ -16,7 +17,7 @@ QUEUE_SECONDS = 30
 
 _reconciling = threading.Lock()
 
-routes = Routes("Admins")
+routes = Routes("Admins", {"discrepancy_id": lambda _, text: require_id(text)})
 
 
 @routes.add("GET /v1/admin/reconciliation", who=(ADMIN,), answers={200: contract.Reconciliation})
@@ -40,3 +41,21 @@ def get_reconciliation(call: Call) -> dict[str, Any]:
         return reconcile(call.house, let_others_run)
     finally:
         _reconciling.release()
+
+
+@routes.add(
+    "POST /v1/admin/discrepancies/{discrepancy_id}/handled",
+    who=(ADMIN,),
+    body=contract.HandledNote,
+    answers={200: contract.Handled},
+    errors=("wrong_phase",),
+)
+def mark_discrepancy(call: Call, discrepancy_id: str) -> dict[str, Any]:
+    """Mark a discrepancy as handled, with a note.
+
+    It then unbalances nothing, and is listed under `handled`. No money moves. Mark first, and pay once this has
+    succeeded: `wrong_phase` says that another mark stands, or that only its remedy can settle this kind.
+    """
+    call.require_valid()
+    assert call.caller.key_id
+    return mark_handled(call.house.store, discrepancy_id, call.caller.key_id, call.body["note"]).shown()

@@ -1,5 +1,6 @@
 """Month end: every movement of money, in both wallets."""
 
+import codecs
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -18,6 +19,8 @@ CSV_COLUMNS = (
     *("at", "transaction_id", "type", "reason", "amount", "currency"),
     *("player", "external_id", "game_id", "from", "to"),
 )
+# Asked for with `columns=all`, as a program may read the others by position.
+MORE_COLUMNS = ("resolved", "rolled_back", "debit_id")
 CSV_BATCH = 200
 
 routes = Routes("Platforms")
@@ -43,17 +46,19 @@ def list_transactions(call: Call) -> dict[str, Any] | Response:
     else:
         rows = statement.of_all(house, span)
     accepted = call.http.accept_mimetypes.best_match(["application/json", "text/csv", "text/csv; charset=utf-8"])
-    if "csv" in query.get("format", accepted or "json"):
-        return _as_csv(house, rows)
+    wanted = query.get("format", accepted or "json")
+    if "json" not in wanted:
+        columns = CSV_COLUMNS + (MORE_COLUMNS if query.get("columns") == "all" else ())
+        return _as_csv(house, rows, columns, codecs.BOM_UTF8 if wanted == "excel" else b"")
     found = list(islice(rows, query["limit"]))
     return page(_shown(house, found), contract.cursor_after(found[-1]) if next(rows, None) else None)
 
 
-def _as_csv(house: House, rows: Iterator[Movement]) -> Response:
-    chunks = csv_chunks(CSV_COLUMNS, iter(lambda: _shown(house, list(islice(rows, CSV_BATCH))), []))
+def _as_csv(house: House, rows: Iterator[Movement], columns: tuple[str, ...], start: bytes) -> Response:
+    chunks = csv_chunks(columns, iter(lambda: _shown(house, list(islice(rows, CSV_BATCH))), []))
     # The first is made now, while trouble can still be a 503. Later trouble breaks the connection off.
     return Response(
-        chain([next(chunks)], chunks),
+        chain([start + next(chunks)], chunks),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": 'attachment; filename="transactions.csv"'},
     )
@@ -62,4 +67,7 @@ def _as_csv(house: House, rows: Iterator[Movement]) -> Response:
 def _shown(house: House, rows: list[Movement]) -> list[dict[str, Any]]:
     players = house.players.many(list({row.player for row in rows if row.player}))
     external_ids = {player.id: player.external_id for player in players.values() if player}
-    return [row.shown() | {"external_id": external_ids.get(row.player or "")} for row in rows]
+    return [
+        row.shown() | {"external_id": external_ids.get(row.player or "")} | outcome
+        for row, outcome in zip(rows, statement.outcomes(house, rows), strict=True)
+    ]

@@ -1,11 +1,13 @@
 """Real games on a real store, played in this process, and ways to look at what they leave."""
 
+import csv
 import json
 import os
 from random import Random
 
 from click.testing import CliRunner
 
+from events.audit.wallet_file import COLUMNS
 from events.inventory import scan_names
 from events.transfer.raw_keys import is_data
 from service import cli
@@ -108,8 +110,8 @@ def other_house(house):
     return open_house(settings_for(house.settings.redis_url))
 
 
-def contents(house, *, logs=True):
-    """All of a store's data, read without the exporter. A log counts as its events."""
+def contents(house, *, logs=True, leaving=(":epoch",)):
+    """All of a store's data, read without the exporter. A log counts as its events. A restore renews the epoch."""
     redis, found = house.store.redis, {}
     readers = {
         "string": redis.get,
@@ -122,7 +124,7 @@ def contents(house, *, logs=True):
     for name in filter(is_data, scan_names(house.store)):
         key = f"{house.store.keys.prefix}:{name}"
         # The mark of a stake under way lasts only seconds, and could go between two looks.
-        if ":staking:" not in name:
+        if ":staking:" not in name and not name.endswith(leaving):
             found[name] = readers[redis.type(key)](key), redis.pttl(key) > 0
     return found
 
@@ -152,6 +154,15 @@ def put_back(house, earlier, tag):
 def dump(house):
     redis = house.store.redis
     return {key: redis.dump(key) for key in redis.scan_iter(f"{house.store.keys.prefix}:*", count=1000)}
+
+
+def write_statement(path, calls):
+    """The CSV of a wallet that has acted on these calls."""
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(calls)
+    return path
 
 
 def run(house, name, *arguments, **variables):

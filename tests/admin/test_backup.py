@@ -50,15 +50,17 @@ def as_user(house, name):
 def test_the_documented_user_backs_up_one_prefix_whole(server, source, house, output, diskless):
     server.client.config_set("repl-diskless-sync", diskless)
     duel(source).pay()
+    owing = duel(source)
     duel(open_house(settings_for(source.settings.redis_url)))
 
     result = run(source, "backup", "--output", output, **as_user(source, "backup"))
 
-    assert result.stdout.startswith("Wrote 1 game and"), result.output
+    assert result.stdout.startswith("Wrote 2 games and"), result.output
     header = json.loads(output.read_text().splitlines()[0])
     assert (header["holds"], header["live"], stat.S_IMODE(output.stat().st_mode)) == ("all", True, 0o600)
-    ran(house, "import", output)
-    assert contents(house) == contents(source)
+    assert ran(house, "import", output)["held_games"] == 1
+    assert list(house.holds.ids()) == [owing.id]
+    assert contents(house, leaving=(":epoch", ":held")) == contents(source)
 
 
 def test_a_backup_taken_during_play_is_of_one_moment(source, house, output):

@@ -148,7 +148,7 @@ def test_games_imported_for_audit_are_archived_without_trace(stocked, house, tmp
 
     archive(house, tmp_path / "old")
 
-    assert contents(house) == {}
+    assert contents(house, leaving=(":feed:archived",)) == {}
 
 
 def test_young_games_stay_and_no_file_is_made(house, tmp_path):

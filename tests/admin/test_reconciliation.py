@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
-from events import guests
+from events import guests, statement
 from events.audit import reconciliation, report
+from events.audit.marks import mark_handled
 from events.audit.reconciliation import reconcile
 from events.intents import Intent
 from events.repair import remedies
@@ -16,7 +17,7 @@ from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import partition_of
 from spadille.rules import ADMIN, VARIANT_NAMES
 from spadille.times import now_ms
-from tests.admin.playing import FUNDS, Game, duel, dump, funded, put_back, rewrite_log, run
+from tests.admin.playing import FUNDS, Game, duel, dump, funded, other_house, put_back, ran, rewrite_log, run
 from tests.harness.contract import check_component
 
 
@@ -31,7 +32,19 @@ def faults(house, *fields):
     found = reconcile(house)
     check_component("Reconciliation", found)
     assert not found["balanced"]
+    require_way_out(house, found)
     return sorted(tuple(each[field] for field in ("kind", *fields)) for each in found["discrepancies"])
+
+
+def require_way_out(house, found):
+    """Once all are marked, the books balance and still list them. The marks are then taken away again."""
+    ids = {each["id"] for each in found["discrepancies"]}
+    if any(each["kind"] == "debt_not_due" for each in found["discrepancies"]):
+        return
+    for each in ids:
+        mark_handled(house.store, each, "key", "Put right.")
+    assert {each["id"] for each in balanced(house)["handled"] if each["handled"]["note"] == "Put right."} == ids
+    house.store.batch(("DEL", house.store.keys.in_partition(each, "handled")) for each in house.store.keys.partitions)
 
 
 def stake_under_way(house, game, player):
@@ -164,6 +177,9 @@ def test_a_log_that_lost_its_end_leaves_stakes_and_payouts_that_are_named(house)
         ("payout_not_in_log", game.id, debt.player, debt.id, 200),
         ("stake_not_in_log", game.id, bo, stake, 100),
     ]
+    assert all(
+        "void it" in each["remedy"] and "pay nothing" in each["remedy"] for each in reconcile(house)["discrepancies"]
+    )
 
 
 def test_a_ledger_that_lost_its_end_leaves_stakes_and_payouts_that_are_named(house):
@@ -257,7 +273,8 @@ def test_an_outside_wallets_games_are_checked_by_their_own_sums(house):
     rewrite_log(house, game.id, lambda row: row[0] == "game_created" and row[3].update(wallet="platform"))
     found = balanced(house)
     assert found["outside_totals"] == {
-        "USD": {"staked": 200, "paid": 190, "rake": 10, "stakes": 0, "owed": 0, "resolved": 0}
+        "USD": {"staked": 200, "paid": 190, "rake": 10}
+        | dict.fromkeys(("stakes", "owed", "resolved", "rolled_back", "rollbacks_resolved"), 0)
     }
     assert "Only their logs' own sums were checked" in run(house, "reconcile").stdout
 
@@ -266,8 +283,8 @@ def test_an_outside_wallets_games_are_checked_by_their_own_sums(house):
     assert faults(house, "game_id", "amount") == [("game_does_not_add_up", game.id, -5)]
 
 
-@pytest.mark.parametrize("damage", ["gap", "junk", "other type"])
-def test_a_damaged_log_is_named_and_the_rest_is_still_read(house, damage):
+@pytest.mark.parametrize("damage", ["gap", "junk", "other type", "later event", "later rules"])
+def test_an_unreadable_log_alone_is_named_and_every_command_goes_on(house, damage, tmp_path):
     game, redis = duel(house).pay(), house.store.redis
     duel(house)
     key = house.store.keys.log(game.id)
@@ -275,11 +292,42 @@ def test_a_damaged_log_is_named_and_the_rest_is_still_read(house, damage):
         redis.xdel(key, "2-0")
     elif damage == "junk":
         redis.xadd(key, {"t": "x", "e": "{"}, id="99-0")
+    elif damage == "later event":
+        redis.xadd(key, {"t": "x", "e": '[1,["tipped",0,0,{}]]'}, id=f"{game.state.version + 1}-0")
+    elif damage == "later rules":
+        rewrite_log(house, game.id, lambda row: row[0] == "game_created" and row[3].update(rules_version=99))
     else:
         redis.set(key, "x")
 
-    assert ("unreadable", game.id) in faults(house, "game_id")
-    assert reconcile(house)["checked"]["games"] == 1
+    assert faults(house, "game_id", "players") == [("unreadable", game.id, sorted(game.players))]
+    found = reconcile(house)
+    assert (found["checked"]["games"], found["totals"]["USD"]["difference"]) == (1, 0)
+    assert ("later release" in found["discrepancies"][0]["remedy"]) == damage.startswith("later")
+    replay = run(house, "replay", game.id)
+    assert (replay.exit_code, f"Not sound: game {game.id}" in replay.stderr) == (1, True)
+    assert ("does not know" in replay.stderr) == damage.startswith("later")
+    assert run(house, "export", "--output", tmp_path / "games").exit_code == 1
+    assert ran(house, "export", "--all", "--output", tmp_path / "all")["unreadable"] == 1
+    copy = other_house(house)
+    assert ran(copy, "import", tmp_path / "all")["held_games"] == 1
+    assert faults(copy, "game_id") == [("unreadable", game.id)]
+    rows = list(statement.of_all(house, statement.Span.between(None, None)))
+    assert len(statement.outcomes(house, rows)) == 9
+
+
+def test_of_two_admins_only_the_first_marks_a_discrepancy(service):
+    house = service.house()
+    found = report.Discrepancy("balance_differs", "", player=funded(house), amount=3).id
+    path = f"/v1/admin/discrepancies/{found}/handled"
+
+    mark = service.admin.post(path, {"note": "Withdrawn."})
+
+    assert service.admin.post(path, {"note": "Withdrawn."}) == mark
+    assert f"{mark['by']} marked this as handled" in run(house, "handled", found, "--note", "Withdrawn.").stderr
+    mistyped = path.replace(found, found[:5] + ("0" if found[5] != "0" else "1") + found[6:])
+    attempts = [(service.admin, path, "Again."), (service.admin, mistyped, "x"), (service.admin, path, "x" * 501)]
+    attempts.append((service.platform, path, "x"))
+    assert [who.send("POST", to, {"note": note}).status_code for who, to, note in attempts] == [409, 404, 422, 403]
 
 
 def test_a_damaged_ledger_is_named(house):

@@ -4,7 +4,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from events.audit.report import KINDS
+from events.audit.kinds import KINDS
 from tests.admin.playing import Game, duel, funded, run
 from tests.harness.deployment import ADMIN_KEY, open_house
 from tests.harness.processes import ROOT

@@ -81,7 +81,7 @@ def test_an_import_never_overwrites_another_game(stocked, house):
 
 
 def test_a_backup_restores_every_key_under_another_prefix_and_play_goes_on(stocked, house):
-    ran(house, "import", stocked.backup)
+    assert ran(house, "import", stocked.backup)["held_games"] == 0
 
     assert contents(house) == contents(stocked.house)
     for game in stocked.unsettled[:-1]:

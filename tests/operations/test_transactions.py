@@ -7,13 +7,18 @@ from collections import Counter
 import pytest
 import requests
 
+from events import statement
+from events.audit.reconciliation import reconcile
 from events.intents import Intent
+from events.repair import holding, remedies
+from events.repair.obligations import Obligations
 from service.spreadsheet import csv_chunks
 from spadille.accounts.movements import Movement
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import partition_of
 from spadille.rules import parse_time, rfc3339
 from spadille.times import now_ms
+from tests.admin.playing import duel
 from tests.harness.client import refusal
 from tests.harness.deployment import Deployment
 from tests.harness.processes import ROOT
@@ -41,6 +46,10 @@ def listed(site, **query):
 def as_csv(site, **query):
     answer = site.admin.send("GET", PATH, params=query | {"format": "csv"})
     return list(csv.DictReader(io.StringIO(answer.text)))
+
+
+def cell(value):
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def add_rakes(house, count, start):
@@ -77,8 +86,8 @@ def test_the_movements_add_up_to_every_balance_with_rake_and_rollbacks(site):
         assert {row["external_id"] for row in rows if row["player"] == player.id} == {player.external_id}
     assert listed(site, game=table.id, limit=2) == [row for row in rows if row["game_id"] == table.id]
     assert listed(site, game=table.id, to=start) == []
-    texts = [{name: "" if value is None else str(value) for name, value in row.items()} for row in rows]
-    assert as_csv(site, **{"from": start}) == [
+    texts = [{name: cell(value) for name, value in row.items()} for row in rows]
+    assert as_csv(site, columns="all", **{"from": start}) == [
         row | {"last_row": "true" if row is texts[-1] else "false"} for row in texts
     ]
 
@@ -106,6 +115,42 @@ def test_a_deposit_that_a_crash_kept_from_the_wallet_is_not_listed(site):
     house.store.call("ZADD", house.cashier.journal_key(player.id), 0, stray.encode())
 
     assert [row["amount"] for row in listed(site, limit=1000) if row["player"] == player.id] == [player.balance()]
+
+
+def test_the_usual_columns_never_move_and_excel_gets_them_behind_a_byte_order_mark(site):
+    site.player()
+    plain, excel = (site.admin.send("GET", PATH, params={"format": each}).content for each in ("csv", "excel"))
+
+    assert plain.startswith(
+        b"at,transaction_id,type,reason,amount,currency,player,external_id,game_id,from,to,last_row"
+    )
+    assert excel == b"\xef\xbb\xbf" + plain
+
+
+def test_rollbacks_and_resolved_debts_show_as_what_they_are(house):
+    paid, resolved, voided = duel(house), duel(house), duel(house)
+    debts = [game.debt.id for game in (paid, resolved, voided)]
+    paid.pay()
+    # The ledger has paid, so this mark came too late.
+    house.resolutions.mark(debts[0], "key")
+    remedies.resolve(house, Obligations(house).find(debts[1]), "key")
+    for name, game in (("back", paid), ("written-off", voided)):
+        stake = Transfer(name, game.players[0], game.id, "ante", 100, "USD")
+        house.intents.open(Intent(stake, LEDGER, now_ms()))
+        house.ledger.debit(stake)
+    house.stakes.give_back(partition_of(paid.id), "back")
+    house.holds.hold(voided.id, "hold")
+    holding.void(house, voided.id, "key")
+
+    rows = list(statement.of_all(house, statement.Span.between(None, None)))
+    shown = dict(zip((row.transaction_id for row in rows), statement.outcomes(house, rows), strict=True))
+
+    def those(field):
+        return {own_id for own_id, outcome in shown.items() if outcome[field]}
+
+    assert those("resolved") == {*debts[1:], "written-off:rollback"}
+    assert those("rolled_back") == {shown[each]["debit_id"] for each in those("debit_id")} == {"back", "written-off"}
+    assert reconcile(house)["balanced"]
 
 
 def test_an_external_id_is_no_formula_in_csv_and_is_gone_once_erased(site):

@@ -25,6 +25,7 @@ def test_one_command_plays_a_round_and_reconciles_it_whatever_the_users_own_sett
     winner = re.search(r"(\w+) wins the pot of 1500, less a rake of 37", run.stdout)[1]
     balances = dict(re.findall(r"^  (Ann|Bo|Cleo) +(\d+)$", run.stdout, re.MULTILINE))
     assert balances == {"Ann": "9500", "Bo": "9500", "Cleo": "9500", winner: "10963"}
+    assert "The statement has 4 movements of 1 game." in run.stdout
     assert run.stdout.endswith("The books agree.\n")
     assert not list(tmp_path.glob("platform-*"))
 

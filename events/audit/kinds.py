@@ -1,0 +1,67 @@
+"""Each kind of discrepancy: what it means, and the way out."""
+
+# These are an enum of the API, which its generated clients cannot see grow.
+KINDS = {
+    "stake_not_in_ledger": "A log has a stake that the player's ledger does not.",
+    "stake_not_in_log": "The ledger took a stake that no log has, and that nothing is giving back.",
+    "payout_not_in_ledger": "A log records a payout that the player's ledger does not have.",
+    "payout_not_in_log": "The ledger made a payout that no log owes or records.",
+    "transaction_differs": "The log and the ledger give one transaction different contents.",
+    "transaction_repeated": "One transaction was entered twice.",
+    "paid_twice": "The ledger paid a debt that an admin marked as paid by other means.",
+    "wrong_rollback": "The ledger gave back a stake that is in a log, or that it never took.",
+    "balance_differs": "A balance is not the sum of its entries.",
+    "game_does_not_add_up": "A game's stakes are not what it holds, owes, paid and raked.",
+    "debt_not_due": "Something is owed that no worker will see. Retry it by this id.",
+    "archive_differs": "The ledger's entries for an archived game have changed since it was archived.",
+    "unreadable": "A log or a ledger is damaged.",
+    "restore_unfinished": "The import of a backup was cut off. Run it again.",
+    "unconfirmed": "The cashier began this, and the ledger does not have it: it failed, or a failover lost it.",
+}
+# Found only against a statement, and at most one for each game.
+WALLET_KINDS = {
+    "game_not_in_store": "The wallet has movements for a game that no log has.",
+    "wallet_went_on": "The wallet went on with this game without its log.",
+    "not_in_wallet": "The log has movements that the statement does not.",
+    "wallet_differs": "The log and the statement give one transaction different contents.",
+    "wallet_repeated": "The statement has one transaction twice.",
+    "wallet_paid_twice": "The wallet paid what an admin marked as paid by other means.",
+}
+# A note would only hide these.
+MUST_BE_FIXED = ("debt_not_due", "restore_unfinished")
+
+_FOREIGN_WRITE = "Something else wrote to Redis: compare with a backup, put the player right, and mark this as handled."
+_TAKE_BACK = "Mark this as handled, and decide whether to withdraw the amount from the player."
+_MAKE_GOOD = "Mark this as handled, and then deposit the amount for the player."
+REMEDIES = {
+    "stake_not_in_ledger": _TAKE_BACK,
+    "stake_not_in_log": _MAKE_GOOD,
+    "payout_not_in_ledger": _MAKE_GOOD,
+    "payout_not_in_log": _TAKE_BACK,
+    "transaction_differs": "Compare the two, put the player right by the difference, and mark this as handled.",
+    "transaction_repeated": _FOREIGN_WRITE,
+    "paid_twice": _TAKE_BACK,
+    "wrong_rollback": _TAKE_BACK,
+    "balance_differs": _FOREIGN_WRITE,
+    "game_does_not_add_up": _FOREIGN_WRITE,
+    "debt_not_due": "Retry the obligation that has this transaction id.",
+    "archive_differs": "Import the archive that has this game, and reconcile again to see which entries differ.",
+    "unreadable": "Take what is damaged from a backup, or settle with the players by hand and mark this as handled.",
+    "restore_unfinished": "Run the same spadille import again.",
+    "unconfirmed": "If the platform saw it succeed, send it again with the same key; if not, mark this as handled.",
+}
+UPGRADE = "Reconcile with the later release that wrote this log, and upgrade every process to it."
+
+
+def remainder_advice(remainder: int, payable: int, currency: str | None) -> str:
+    """For a game that went on without its log. The remainder is all that the wallet has kept of it."""
+    if remainder < 0:
+        return (
+            f"pay nothing, as {-remainder} {currency} more was paid out than was staked; "
+            "decide whether to take that back"
+        )
+    if min(payable, remainder) <= 0:
+        return "pay nothing, as nothing that was staked is left to give back"
+    return (
+        f"give its players at most {min(payable, remainder)} {currency} in all, which is what is left and may be rake"
+    )

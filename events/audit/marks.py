@@ -1,0 +1,65 @@
+"""An admin's word that a discrepancy has been put right. No log or ledger is changed, so the history stays."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from spadille.ids import digest
+from spadille.rules import Refusal, rfc3339
+from spadille.storage.store import Script, Store
+from spadille.times import now_ms
+
+KEY = "handled"
+MAX_NOTE_CHARACTERS = 500
+
+logger = logging.getLogger(__name__)
+
+_ID = re.compile(r"([df][0-9a-f]{19})([0-9a-f]{4})")
+_MARK = Script("redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) return redis.call('HGET', KEYS[1], ARGV[1])")
+
+
+class Mark(NamedTuple):
+    at: int
+    by: str
+    note: str
+
+    @classmethod
+    def decode(cls, stored: str) -> "Mark":
+        return cls(*orjson.loads(stored))
+
+    def shown(self) -> dict[str, Any]:
+        return self._asdict() | {"at": rfc3339(self.at)}
+
+
+def discrepancy_id(*facts: object, must_be_fixed: bool) -> str:
+    """The same in every report. Reports are not stored, so its last digits are a check against a mistyped one."""
+    body = ("f" if must_be_fixed else "d") + digest(*map(str, facts), length=19)
+    return body + digest(body, length=4)
+
+
+def require_id(text: str) -> str:
+    parts = _ID.fullmatch(text)
+    if not parts or digest(parts[1], length=4) != parts[2]:
+        raise Refusal("not_found", "That is not the id of a discrepancy. Copy one from the reconciliation.")
+    return text
+
+
+def mark_handled(store: Store, found_id: str, by: str, note: str) -> Mark:
+    """The first mark stands, so that of two admins only one goes on to pay."""
+    if require_id(found_id).startswith("f"):
+        raise Refusal("wrong_phase", "A note cannot settle this one. Follow its remedy, and reconcile again.")
+    key = store.keys.in_partition(store.keys.partition_for(found_id), KEY)
+    mark = Mark.decode(store.run(_MARK, [key], [found_id, orjson.dumps((now_ms(), by, note))]))
+    if (mark.by, mark.note) != (by, note):
+        raise Refusal("wrong_phase", f"{mark.by} marked this as handled at {rfc3339(mark.at)}: {mark.note}")
+    logger.info("Admin %s: handled %s", by, found_id)
+    return mark
+
+
+def stored_marks(store: Store) -> Iterator[tuple[str, str]]:
+    """Each id with its mark, still encoded. Some may come twice."""
+    for partition in store.keys.partitions:
+        yield from store.redis.hscan_iter(store.keys.in_partition(partition, KEY), count=1000)
