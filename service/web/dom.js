@@ -33,6 +33,33 @@ export function refresh(element, key, build) {
 
 export const button = (label, onclick, kind = "") => html("button", { type: "button", class: kind, onclick }, label);
 
+/** Shows a modal sheet, which leaves the page when it is closed. */
+export function openSheet(title, ...children) {
+  const sheet = html(
+    "dialog",
+    { class: "panel", "aria-label": title, onclose: () => sheet.remove() },
+    html(
+      "header",
+      {},
+      html("h2", {}, title),
+      button("Close", () => sheet.close()),
+    ),
+    html("div", { class: "prose", tabindex: 0, role: "group", "aria-label": title }, children),
+  );
+  document.body.append(sheet);
+  sheet.showModal();
+  return sheet;
+}
+
+export const closeSheets = () => document.querySelectorAll("dialog").forEach((sheet) => sheet.close());
+
+export const list = (lines, attributes = {}) =>
+  html(
+    "ul",
+    attributes,
+    lines.map((line) => html("li", {}, line)),
+  );
+
 export const field = (label, input, hint) =>
   html("label", { class: "field" }, html("span", {}, label), input, hint && html("small", {}, hint));
 
@@ -57,4 +84,10 @@ export function form(attributes, send, ...children) {
   };
   const element = html("form", { ...attributes, onsubmit }, children);
   return element;
+}
+
+export function saveJson(fileName, value) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(value)], { type: "application/json" }));
+  html("a", { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
 }

@@ -2,21 +2,28 @@
 
 import { button, html, put } from "./dom.js";
 
-const SHOWN_MS = 8000;
+const SHOWN_MS = 6000;
 let timer;
 
+export const clearNotice = () => document.getElementById("notice")?.replaceChildren();
+
+/** Good news goes by itself. A refusal stays until its reader moves on. */
 export function notice(text, kind = "good") {
   const box = document.getElementById("notice");
-  const close = () => put(box);
-  put(box, html("div", { class: `notice ${kind}` }, html("span", {}, text), button("Close", close, "quiet")));
+  put(box, html("div", { class: `notice ${kind}` }, html("span", {}, text), button("Close", clearNotice, "quiet")));
   clearTimeout(timer);
-  timer = setTimeout(close, SHOWN_MS);
+  if (kind === "good") timer = setTimeout(clearNotice, SHOWN_MS);
 }
 
-// Every refusal of the API says what to do, so one handler serves every button and form.
-export function noticeFailures() {
+/** One handler serves every button and form. `word(problem)` gives the text for a refusal of the API. */
+export function noticeFailures(word = (problem) => problem.message) {
   addEventListener("unhandledrejection", (event) => {
-    notice(event.reason.message, "bad");
-    if (event.reason.name === "Problem") event.preventDefault();
+    const refused = event.reason?.name === "Problem";
+    notice(refused ? word(event.reason) : "Something went wrong on this page. Reload it to go on.", "bad");
+    if (refused) event.preventDefault();
   });
+  const movesOn = ({ type, target }) => type !== "click" || target.closest("a, button");
+  for (const kind of ["click", "submit", "input", "popstate"]) {
+    addEventListener(kind, (event) => movesOn(event) && clearNotice(), { capture: true });
+  }
 }

@@ -9,7 +9,9 @@ from tests.harness.tables import Table
 
 PATIENCE_MS = 30_000
 DESKTOP = {"width": 1280, "height": 800}
-PHONE = {"width": 375, "height": 667}
+PHONE = {"width": 360, "height": 640}
+PHONE_ON_ITS_SIDE = {"width": 844, "height": 390}
+ANIMATED = {"reduced_motion": "no-preference"}
 
 
 class WatchedTable(Table):
@@ -88,6 +90,20 @@ class Site:
         game = self.platform.post("/v1/games", usual | settings | {"options": {"dealer": seats - 1, **(options or {})}})
         return WatchedTable(self, game).seat(*players)
 
+    def table_that_reaches(self, players, moment, options=None, **settings):
+        """Deals again until the cards bring that moment."""
+        while True:
+            table = self.table(players, options, ante=0, **settings)
+            if table.play_until(moment):
+                return table
+
+    def table_with_bots(self, host, bots, **settings):
+        """A game that has started, in which the host goes first and a bot sat last."""
+        seats = {"min_players": bots + 1, "max_players": bots + 1, "turn_seconds": 600, "options": {"dealer": bots}}
+        table = WatchedTable(self, host.post("/v1/games", seats | settings)).seat(host)
+        table.move(host, "bots", count=bots)
+        return table
+
     def new_page(self, viewport=DESKTOP, reduced_motion="reduce", **options):
         context = self.browser.new_context(viewport=viewport, reduced_motion=reduced_motion, **options)
         context.set_default_timeout(PATIENCE_MS)
@@ -127,6 +143,7 @@ class Site:
             page.context.close()
         for page in self._lent:
             page.unroute_all()
+            page.set_viewport_size(DESKTOP)
             page.context.set_offline(False)
         self._spare += self._lent
         faults = self.faults[:]
@@ -141,6 +158,14 @@ def hurry(page):
 
 def button(page, name):
     return page.get_by_role("button", name=name)
+
+
+def bet_button(page):
+    return page.get_by_role("button", name="Bet", exact=True)
+
+
+def heading(page):
+    return page.locator(".prompt h2")
 
 
 def game_id(page):
@@ -158,4 +183,5 @@ def cards_on_felt(page):
 
 
 def expect_proved(page):
-    expect(page.locator(".verdict")).to_contain_text("The cards were fixed before play")
+    expect(page.locator(".verdict")).to_have_text(re.compile("^(✓ The deal checks out|Checked, but)"))
+    expect(page.locator(".proof")).to_contain_text("Nothing was swapped during play")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, cards_on_felt, expect_proved, hurry
+from tests.browser.driving import bet_button, button, cards_on_felt, expect_proved, hurry
 
 GAMES = [
     ("suicide", 3, {"jokers": 2}),
@@ -35,6 +35,7 @@ def test_a_game_is_played_to_its_result_and_proved(site, variant, seats, options
     expect(page.locator(".caption h2")).to_have_text(f"{winner.name} wins {table.latest['pot']} chips")
     expect(page.locator(".seat.winner")).to_contain_text(winner.name)
     gain = next(result["won"] - result["staked"] for result in table.latest["results"] if result["player"] == winner.id)
+    expect(page.locator(".dock .why")).to_contain_text(winner.name)
     expect(page.locator(".results li").first).to_have_text(f"{winner.name}+{gain} chips")
     assert table.data_of("cards_drawn")[-1]["cards"][-1] in cards_on_felt(page)
     expect_proved(page)
@@ -55,6 +56,7 @@ def test_the_odds_follow_the_deck_and_the_size_of_the_draw(site):
 
     assert [cut["position"] for cut in table.data_of("deck_cut")] == [7]
     expect(page.get_by_label("Where to cut")).to_have_count(0)
+    expect(button(page, "Draw 13 cards")).to_be_visible()
 
 
 def test_the_die_shows_the_roll_and_sets_the_draw(site):
@@ -64,7 +66,9 @@ def test_the_die_shows_the_roll_and_sets_the_draw(site):
     table.after(button(page, "Roll the die").click)
     roll = table.latest["turn"]["roll"]
     expect(page.locator(".die circle")).to_have_count(roll)
-    expect(button(page, f"Draw {roll} card")).to_be_visible()
+    table.after(button(page, f"Draw {roll} card").click)
+    table.shown_on(page)
+    expect(page.locator(".die")).to_have_count(0 if table.latest["status"] == "playing" else 1)
 
 
 def test_a_player_who_is_out_bets_and_is_paid(site):
@@ -78,9 +82,9 @@ def test_a_player_who_is_out_bets_and_is_paid(site):
     table.move(bob, "cut", position=5)
     table.shown_on(page)
     expect(page.get_by_label("Stake")).to_have_value("37")
-    table.after(button(page, "Bet").click)
+    table.after(bet_button(page).click)
 
-    expect(page.locator(".bets")).to_contain_text(f"37 chips on {bob.name}")
+    expect(page.locator(".bets")).to_contain_text(f"You bet 37 chips on {bob.name}")
     table.knock_out()
     expect(page.locator(".story")).to_contain_text(f"{ann.name} is paid 37 chips for a side bet")
     expect(page.locator(".seat.winner")).to_contain_text(cy.name)
@@ -95,7 +99,7 @@ def test_a_re_ante_is_paid_on_purpose_and_never_by_a_stray_key_or_click(site):
     expect(page.locator(".prompt h2")).to_be_focused()
     second_click = """button => {
         button.dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true}));
-        return button.parentNode.ariaBusy;
+        return button.closest(".moves").ariaBusy;
     }"""
     assert button(page, "Pay 30 chips").evaluate(second_click) == "false"
 
@@ -109,22 +113,15 @@ def test_a_player_buys_back_before_a_final_turn(site):
     table = site.table(site.players(2), {"final_turns": 2, "buy_back": 40}, variant="assassin_ace")
     assert table.play_until(lambda view: view["phase"] == "buy_back")
     page = table.page(table.on_turn)
+    expect(page.locator(".dock")).to_contain_text("If nobody pays, you return free")
     expect(page.locator(".seats")).to_contain_text("2 to go")
     table.after(button(page, "Buy back for 40 chips").click)
     expect(page.locator(".pot")).to_contain_text("240 chips")
 
 
-def table_that_reaches(site, players, moment, **settings):
-    """Deals again until the cards bring that moment."""
-    while True:
-        table = site.table(players, ante=0, **settings)
-        if table.play_until(moment):
-            return table
-
-
 def test_a_card_in_murder_is_shown_only_to_its_drawer(site):
     players = site.players(4)
-    table = table_that_reaches(site, players, lambda view: view["cards_left"] == 51, variant="murder")
+    table = site.table_that_reaches(players, lambda view: view["cards_left"] == 51, variant="murder")
     card = table.latest["you"]["last_card"]
     drawer = table.player(table.latest["you"]["id"])
     own, other = table.page(drawer), table.page(table.on_turn)
@@ -134,7 +131,7 @@ def test_a_card_in_murder_is_shown_only_to_its_drawer(site):
 
 
 def test_a_judge_votes_in_secret_and_the_vote_is_told_at_the_end(site):
-    table = table_that_reaches(site, site.players(12), lambda view: view["phase"] == "vote", variant="murder")
+    table = site.table_that_reaches(site.players(12), lambda view: view["phase"] == "vote", variant="murder")
     judge = table.on_turn
     suspect = next(table.player(seat["id"]) for seat in table.latest["players"] if seat["status"] == "in")
     page, watching = table.page(judge), table.page(suspect)
@@ -152,13 +149,13 @@ def test_the_holder_of_the_club_in_yonac_can_play_it(site):
     def club_on_turn(view):
         return not view["set"] and any("AC" in s["held"] and s["id"] in view["waiting_for"] for s in view["players"])
 
-    table = table_that_reaches(site, site.players(2), club_on_turn, variant="yonac")
+    table = site.table_that_reaches(site.players(2), club_on_turn, variant="yonac")
     holder = table.on_turn
-    stash = next(seat["stash"] for seat in table.latest["players"] if seat["id"] == holder.id)
+    owned = next(seat["stash"] + len(seat["held"]) for seat in table.latest["players"] if seat["id"] == holder.id)
     page = table.page(holder)
     seat = page.locator(".seat", has_text=holder.name)
     expect(seat.get_by_label("Ace of Clubs")).to_be_visible()
-    expect(seat).to_contain_text(f"{stash} cards")
+    expect(seat).to_contain_text(f"{owned} card")
 
     table.after(button(page, "Play the Club").click)
 
@@ -175,7 +172,7 @@ def test_cards_turn_one_by_one_and_nothing_tells_the_outcome_first(site):
         window.moments = [];
         const note = () => moments.push([
             document.querySelectorAll(".spread [data-card]").length,
-            /Ace of Spades|is out|wins|1,100/.test(document.body.innerText) ||
+            /(turns|drew) the Ace|is out|wins?\\b|1,100|Rematch/.test(document.body.innerText) ||
                 !!document.querySelector(".out, .spared"),
         ]);
         new MutationObserver(note).observe(document.body, {subtree: true, childList: true, attributes: true});

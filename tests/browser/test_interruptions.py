@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, cards_on_felt, draw_everything, expect_proved, hurry
+from tests.browser.driving import bet_button, button, cards_on_felt, draw_everything, expect_proved, hurry
 
 
 def story(page):
@@ -88,10 +88,10 @@ def test_a_bet_whose_answers_are_lost_is_sent_again_and_placed_once(site):
     page.route("**/side-bets", lambda route: (route.fetch(), next(mishaps)(route)), times=len(MISHAPS))
 
     with page.expect_response(lambda response: response.url.endswith("/side-bets") and response.ok):
-        button(page, "Bet").click()
+        bet_button(page).click()
 
     assert len(table.data_of("side_bet_placed")) == 1
-    expect(page.locator(".bets")).to_contain_text("Side bets: 50 chips")
+    expect(page.locator(".bets")).to_contain_text("The pool is 50 chips")
 
 
 def test_a_player_steps_away_and_comes_back(site):

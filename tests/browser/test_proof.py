@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from spadille.rules.verify import verify_proof
-from tests.browser.driving import button, expect_proved
+from tests.browser.driving import WatchedTable, button, expect_proved
 
 VECTORS = json.loads((Path(__file__).parents[1] / "rules/vectors/chance.json").read_text())
 
@@ -98,7 +98,7 @@ def test_the_page_says_when_a_proof_fails_and_saves_one_that_verifies(site):
     page.route("**/proof", stack_the_deck, times=1)
     table.knock_out()
     expect(page.locator(".verdict")).to_have_text(
-        "The proof fails. Event 5 (deck shuffled) does not follow from the seeds."
+        "The check fails. Event 5 (deck shuffled) does not follow from the seeds."
     )
 
     page.add_init_script("delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID")
@@ -108,3 +108,33 @@ def test_the_page_says_when_a_proof_fails_and_saves_one_that_verifies(site):
     with page.expect_download() as download:
         button(page, "Save the proof").click()
     assert verify_proof(json.loads(download.value.path().read_text())).id == table.id
+
+
+def test_the_verdict_says_what_the_last_seat_means_and_the_seed_outlives_the_tab(site):
+    ann, bob = site.players(2)
+    table = WatchedTable(site, site.platform.post("/v1/games", {"max_players": 2})).seat(bob)
+    first_tab = table.page(ann, accept_downloads=False)
+    table.after(button(first_tab, "Sit down").click)
+    expect(first_tab.locator(".seat.waited")).to_have_count(1)
+    table.players.append(ann)
+    page = first_tab.context.new_page()
+    first_tab.close()
+    table.knock_out()
+
+    def verdict(table, player):
+        page.goto(f"{site.url}/#token={player.token}&game={table.id}")
+        table.shown_on(page)
+        return expect(page.locator(".proof"))
+
+    verdict(table, ann).to_contain_text("Your random number went in last")
+    expect(page.locator(".verdict")).to_have_text("✓ The deal checks out")
+    verdict(table, bob).to_contain_text(f"unless {ann.name} was working with the house")
+
+    unseeded = site.table([ann, bob])
+    unseeded.knock_out()
+    verdict(unseeded, ann).to_contain_text(f"{bob.name} sat down last and added no random number")
+
+    with_a_bot = site.table_with_bots(ann, 1)
+    with_a_bot.knock_out()
+    verdict(with_a_bot, ann).to_contain_text("A bot sat down last")
+    expect(page.locator(".verdict")).to_contain_text("rests on trust in the house")

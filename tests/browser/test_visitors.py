@@ -5,9 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import DESKTOP, PHONE, WatchedTable, button, draw_everything, expect_proved, game_id
+from service.problems import CODES
+from tests.browser.driving import PHONE, WatchedTable, bet_button, button, draw_everything, expect_proved, game_id
 
 MARKUP = '<img src=x onerror="alert(1)"><b>Eve'
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 
 def first_to_play(*pages):
@@ -17,15 +19,15 @@ def first_to_play(*pages):
 
 
 def test_two_guests_share_a_private_table_and_a_rematch(site):
-    ann = site.guest("Ann", permissions=["clipboard-read", "clipboard-write"])
+    ann = site.guest("Ann", permissions=CLIPBOARD)
     ann.get_by_label("Seats").fill("2")
     ann.get_by_label("Private").check()
     button(ann, "Open and sit down").click()
-    button(ann, "Copy invite link").click()
+    button(ann, "Copy link").click()
     expect(ann.get_by_role("alert")).to_contain_text("The link is copied.")
     link = ann.evaluate("navigator.clipboard.readText()")
 
-    eve = site.guest(MARKUP, link.partition("&invite=")[0], viewport=PHONE)
+    eve = site.guest(MARKUP, link.partition("&invite=")[0], viewport=PHONE, permissions=CLIPBOARD)
     expect(eve.get_by_role("heading")).to_have_text("No such table")
     eve.goto(link)
     button(eve, "Sit down for 100 chips").click()
@@ -33,7 +35,7 @@ def test_two_guests_share_a_private_table_and_a_rematch(site):
     draw_everything(loser)
 
     for page in (ann, eve):
-        expect(page.locator(".prompt h2")).to_have_text("The game is over" if page is loser else "You win")
+        expect(page.locator(".prompt h2")).to_contain_text(" wins" if page is loser else "You win")
         expect(page.locator("#who b")).to_have_text("9,900 chips" if page is loser else "10,100 chips")
         for part in (".seats", ".story", ".results"):
             expect(page.locator(part)).to_contain_text(MARKUP)
@@ -42,10 +44,17 @@ def test_two_guests_share_a_private_table_and_a_rematch(site):
     seeds = site.platform.get(f"/v1/games/{game_id(ann)}/proof")["client_seeds"]
     assert len({seed for seed in seeds if re.fullmatch("[0-9a-f]{32}", seed)}) == 2
 
+    # Eve comes back with no invite in the address, and can still pass on a link that works.
+    eve.goto(link.partition("&invite=")[0])
+    button(eve, "Copy link").click()
+    assert eve.evaluate("navigator.clipboard.readText()") == link
+
     button(ann, "Rematch").click()
+    button(ann, "Sit down").click()
+    expect(eve.locator(".dock")).to_contain_text("Ann is hosting a rematch.")
     button(eve, "Go to the rematch").click()
-    for page in (ann, eve):
-        button(page, "Sit down").click()
+    expect(eve.locator(".dock")).to_contain_text("Ann is the host")
+    button(eve, "Sit down").click()
     expect(first_to_play(ann, eve).locator(".pot")).to_contain_text("200 chips")
 
 
@@ -78,7 +87,7 @@ def test_a_whole_game_against_a_bot_needs_only_the_keyboard(site):
         page.keyboard.press("End")
         page.keyboard.press("Enter")
 
-    expect(page.locator(".about h1")).to_have_text("Who Dares Wins")
+    expect(page.locator("h1")).to_have_text("Who Dares Wins")
     expect(page.locator(".seats")).to_contain_text("bot")
     expect_proved(page)
 
@@ -104,31 +113,45 @@ def test_a_platforms_player_opens_a_table_with_house_rules_and_others_find_it(si
     expect(lobby.locator(".about")).to_contain_text("Jokers: 3")
 
     button(page, "Close the table").click()
-    expect(lobby.locator(".prompt h2")).to_have_text("Cancelled: all stakes go back")
+    expect(lobby.locator(".prompt h2")).to_have_text("The game is cancelled")
     expect(page.locator("#who b")).to_have_text("1,000 chips")
 
 
-def test_dollars_are_read_and_typed_as_dollars(site):
+@pytest.mark.parametrize(("currency", "pot"), [("USD", "$7.50"), ("HUF", "HUF 7.50")])
+def test_money_is_read_and_typed_with_isos_decimals(site, currency, pot):
     players = site.players(3)
     for player in players:
-        site.platform.post(f"/v1/players/{player.id}/deposits", {"amount": 5000, "currency": "USD"})
-    table = site.table(players, currency="USD", ante=250)
+        site.platform.post(f"/v1/players/{player.id}/deposits", {"amount": 5000, "currency": currency})
+    table = site.table(players, currency=currency, ante=250)
     table.knock_out()
     page = table.page(players[0])
-    expect(page.locator(".pot")).to_contain_text("$7.50")
+    expect(page.locator(".pot")).to_contain_text(pot)
     page.get_by_label("Stake").fill("1.15")
-    table.after(button(page, "Bet").click)
+    table.after(bet_button(page).click)
     assert table.latest["side_bets"]["pool"] == 115
 
 
-def test_a_refusal_is_shown_in_the_servers_words(site):
-    view = site.platform.post("/v1/games", {"ante": 5000})
-    player = site.player("Ann")
-    page = WatchedTable(site, view).page(player)
-    with page.expect_response("**/ante") as answer:
-        button(page, "Sit down").click()
-    assert answer.value.json()["code"] == "insufficient_funds"
-    expect(page.get_by_role("alert")).to_contain_text(answer.value.json()["detail"])
+def test_a_refusal_is_worded_for_a_player_and_goes_when_they_move_on(site):
+    page = WatchedTable(site, site.platform.post("/v1/games", {"ante": 5000})).page(site.player("Ann"))
+    button(page, "Sit down").click()
+    expect(page.get_by_role("alert")).to_contain_text("You do not have enough for that, so nothing was taken.")
+    page.get_by_role("link", name="Spadille").click()
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_no_refusal_reaches_a_player_in_the_apis_words(site):
+    page = site.open("/healthz")
+    words = page.evaluate(
+        """async codes => {
+            const {Problem} = await import("/web/client/api.js");
+            const {inPlayersWords} = await import("/web/play/refusals.js");
+            const errors = [{pointer: "/options/re_ante", detail: "API words"}];
+            const problems = codes.map(([code, status]) => new Problem(status, {code, detail: "API words", errors}));
+            return problems.map(inPlayersWords);
+        }""",
+        [[code, status] for code, (status, _) in CODES.items()] + [["from_the_future", 409]],
+    )
+    assert [text for text in words if re.search("API|_|undefined", text) or not text.endswith(".")] == []
 
 
 def test_a_bad_token_leads_back_to_the_door(site):
@@ -137,30 +160,35 @@ def test_a_bad_token_leads_back_to_the_door(site):
     expect(page.get_by_label("Your name")).to_be_visible()
 
 
-@pytest.mark.parametrize("seats", [2, 10, 100])
-def test_seats_neither_overlap_nor_leave_the_screen(site, seats):
-    host = site.player("A name that is much too long for any seat at any table")
-    view = host.post(
-        "/v1/games", {"max_players": seats, "min_players": seats, "turn_seconds": 600, "options": {"dealer": seats - 1}}
-    )
-    host.post(f"/v1/games/{view['id']}/ante")
-    host.post(f"/v1/games/{view['id']}/bots", {"count": seats - 1})
-    page = site.enter(host.token, view["id"])
-    page.locator(f".room[data-game='{view['id']}']").wait_for()
-    expect(page.locator(".seat")).to_have_count(seats)
+def test_names_that_look_alike_are_told_apart_everywhere(site):
+    names = ["Ann", "Ann", " ann\u200b", "\u0410nn", "Ann #2", "Bob"]
+    players = [site.player(name) for name in names]
+    table = site.table(players)
+    table.knock_out()
+    page = table.page(players[0])
 
-    for screen in (PHONE, DESKTOP):
-        page.set_viewport_size(screen)
-        expect(button(page, "Draw 1 card")).to_be_in_viewport(ratio=1)
-        expect(page.locator(".seat.waited")).to_be_in_viewport()
-        assert page.evaluate("document.documentElement.scrollWidth") == screen["width"]
-        boxes = page.locator(".seat").evaluate_all("seats => seats.map(seat => seat.getBoundingClientRect().toJSON())")
-        for index, a in enumerate(boxes):
-            assert 0 <= a["left"] < a["right"] <= screen["width"]
-            for b in boxes[:index]:
-                assert (
-                    a["left"] >= b["right"]
-                    or b["left"] >= a["right"]
-                    or a["top"] >= b["bottom"]
-                    or b["top"] >= a["bottom"]
-                )
+    seats = page.locator(".seat .name").all_text_contents()
+    assert [seat[-2:] for seat in seats] == ["#1", "#2", "#3", "#4", "#5", "ob"]
+    expect(page.locator(".story")).to_contain_text("Ann #1 is out")
+    expect(page.locator(".prompt h2")).to_contain_text("Waiting for Ann #2")
+    page.get_by_label("Who draws the Ace next?").select_option(label="Ann #2")
+    table.after(bet_button(page).click)
+    assert table.latest["side_bets"]["bets"][0]["on"] == players[1].id
+
+
+def test_the_game_and_all_its_costs_are_shown_before_sitting_down(site):
+    options = {"re_ante": 30, "final_turns": 2, "buy_back": 40, "rake_bps": 250}
+    view = site.platform.post("/v1/games", {"variant": "assassin_ace", "ante": 0, "options": options})
+    page = site.enter(site.player("Ann").token)
+    listed = page.get_by_label("Open tables").locator(f"a[href$='{view['id']}']")
+    expect(listed).to_contain_text("No ante, re-ante 30 chips, buy-back 40 chips, house keeps 2.5%")
+    listed.click()
+
+    for words in ("Assassin Ace", "pay 30 chips to stay in", "pay 40 chips before each final turn", "keeps 2.5%"):
+        expect(page.locator(".dock")).to_contain_text(words)
+    expect(page.locator(".room")).not_to_contain_text("for fun", ignore_case=True)
+    button(page, "How to play").click()
+    expect(page.get_by_role("dialog")).to_contain_text("must survive 2 more turns")
+    expect(page.get_by_role("dialog")).to_contain_text("If nobody paid, its latest victim returns free")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)

@@ -5,6 +5,7 @@ import { Api } from "../client/api.js";
 import { tabStore } from "../client/storage.js";
 import { button, field, form, html, put } from "../dom.js";
 import { notice, noticeFailures } from "../notice.js";
+import { loadCurrencies } from "../table/money.js";
 import { debtsPage } from "./debts.js";
 import { reconciliationPage } from "./reconciliation.js";
 import { replayPage } from "./replay.js";
@@ -63,7 +64,9 @@ async function route() {
   );
 
   const page = api.token
-    ? await PAGES[current].build(api, { ...place, reload: route }).catch(troublePage)
+    ? await loadCurrencies(api)
+        .then(() => PAGES[current].build(api, { ...place, reload: route }))
+        .catch(troublePage)
     : signInPage();
   if (visit !== visits) return;
   put(document.getElementById("page"), page);

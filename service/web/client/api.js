@@ -4,14 +4,16 @@ const TRIES = 5;
 const ANSWER_MS = 15_000;
 const TRY_AGAIN = [0, 429, 502, 503, 504];
 const MINTS_A_TOKEN = /\/(guests|tokens|stream-tickets)$/;
+// Wherever this file was served from, so that the service can live under a path.
+const ROOT = new URL("../..", import.meta.url).href;
 
 /** A refusal, with the API's stable `code`. `status` is 0 when no answer came. */
 export class Problem extends Error {
   name = "Problem";
 
-  constructor(status, { code, detail, errors = [] }, retryAfter = 0) {
+  constructor(status, { code, detail, errors = [], wallet_message: walletMessage }, retryAfter = 0) {
     super(errors.map((error) => `${error.pointer.split("/").pop()}: ${error.detail}`).join(" ") || detail);
-    Object.assign(this, { status, code, retryAfter });
+    Object.assign(this, { status, code, errors, walletMessage, retryAfter });
   }
 
   get passing() {
@@ -31,8 +33,8 @@ export const randomHex = () =>
 export class Api {
   #skew = 0;
 
-  constructor(token = null, origin = location.origin) {
-    Object.assign(this, { token, origin });
+  constructor(token = null, root = ROOT) {
+    Object.assign(this, { token, root: root.replace(/\/$/, "") });
   }
 
   get(path, query = {}, patience = {}) {
@@ -67,7 +69,7 @@ export class Api {
     if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
     let response, body;
     try {
-      response = await fetch(this.origin + path, { ...request, headers });
+      response = await fetch(this.root + path, { ...request, headers });
       body = response.headers.get("Content-Type")?.includes("json") ? await response.json() : null;
     } catch {
       throw new Problem(0, { code: "no_answer", detail: "The server did not answer. Check your connection." });

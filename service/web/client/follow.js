@@ -55,7 +55,7 @@ export function follow(api, gameId, { after = 0, invite, signal, onEvent, onLive
       const query = invite ? `?${new URLSearchParams({ invite })}` : "";
       const ticket = await api.post(`${gamePath(gameId)}/stream-tickets${query}`);
       if (attempt !== attempts) return;
-      const url = new URL(ticket.url, api.origin);
+      const url = new URL(`${api.root}${gamePath(gameId)}/stream${new URL(ticket.url, api.root).search}`);
       url.searchParams.set("after", after);
       source = new EventSource(url);
       source.onmessage = ({ data }) => receive(JSON.parse(data));

@@ -46,6 +46,23 @@ export async function resumeSession(api) {
   }
 }
 
+/** False if another tab has a guest by now. That one is kept, as its token is the only way to its chips. */
 export async function becomeGuest(api, name) {
-  keepGuest(api, await api.post("/v1/guests", { name }));
+  if (browserStore.getItem(KEY)) return false;
+  const session = await api.post("/v1/guests", { name });
+  if (browserStore.getItem(KEY)) return false;
+  keepGuest(api, session);
+  return true;
+}
+
+export function forgetGuest(api) {
+  for (const store of [browserStore, tabStore]) store.removeItem(KEY);
+  api.token = null;
+}
+
+/** Calls back when another tab signs a guest up or forgets one. A renewed token is neither. */
+export function onGuestChange(changed) {
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (key === KEY && !(oldValue && newValue) && !tabStore.getItem(KEY)) changed();
+  });
 }

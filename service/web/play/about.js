@@ -1,49 +1,61 @@
-// The table's name, stakes and house rules, and the ways out of it.
+// The table's name and rules, its invite, and the ways out of it.
 
-import { button, html } from "../dom.js";
-import { cardName } from "../table/cards.js";
+import { button, html, list, openSheet } from "../dom.js";
+import { notice } from "../notice.js";
 import { gameOf } from "../table/games.js";
-import { money } from "../table/money.js";
+import { counted } from "../table/names.js";
+import { costs, stakes } from "../table/terms.js";
+import { houseRules } from "./options.js";
+import { howToPlay } from "./rules.js";
 
-export const optionLabel = (name) =>
-  name
-    .replace(/^re_/, "re-")
-    .replaceAll("_", " ")
-    .replace(/^./, (c) => c.toUpperCase());
-export const choiceLabel = (choice) => (/^[A-Z0-9]{2}$/.test(choice) ? cardName(choice) : choice.replaceAll("_", " "));
+const heading = (text) => html("h3", {}, text);
+const settings = (view, variant) =>
+  [`${counted(view.turn_seconds, "second")} a turn`, view.private && "Private", ...houseRules(view, variant)].filter(
+    Boolean,
+  );
 
-function houseRules(view, variant) {
-  return variant.options
-    .filter(({ name, default: usual }) => JSON.stringify(view.options[name]) !== JSON.stringify(usual))
-    .map(({ name, type }) => {
-      const value = view.options[name];
-      if (name === "dealer") return `Seat ${value + 1} deals first`;
-      if (name === "rake_bps") return `Rake ${value / 100}%`;
-      if (type === "by_players")
-        return Object.entries(value).map(([players, cards]) => `Dare ${cards} from ${players} players`);
-      const show = { amount: money, choice: choiceLabel, boolean: (on) => (on ? "on" : "off") }[type] ?? String;
-      return `${optionLabel(name)}: ${show(value, view.currency)}`;
-    });
+function showRules(view, variant) {
+  openSheet(
+    `How to play ${gameOf(view).name}`,
+    howToPlay(view, variant),
+    heading("What it costs"),
+    list(costs(view, variant), { class: "points" }),
+    heading("Fair play"),
+    html(
+      "p",
+      {},
+      "Before anyone sat down, the server locked in a secret number, with the fingerprint below. Each player adds a random number, and together they decide every shuffle. Your browser checks all this when the game ends.",
+    ),
+    html("code", {}, view.commitment),
+  );
 }
 
+async function copyInvite(link) {
+  if (!link)
+    return notice("This table is private, and this browser does not have its link. Ask whoever opened it.", "bad");
+  // Browsers withhold the clipboard from pages served over plain HTTP.
+  await (navigator.clipboard?.writeText(link) ?? Promise.reject()).then(
+    () => notice("The link is copied."),
+    () => window.prompt("Copy this link:", link),
+  );
+}
+
+/** Above the table. `link` is null where this browser cannot make one that works, and undefined where none is wanted. */
+export const titleBar = (view, variant, link) => [
+  html("h1", {}, gameOf(view).name),
+  button("How to play", () => showRules(view, variant), "quiet"),
+  link !== undefined && button("Copy link", () => copyInvite(link), "quiet"),
+];
+
 export function about(view, variant, move) {
-  const may = (name) => view.actions.some((action) => action.name === name);
-  const ante = view.ante ? `Ante ${money(view.ante, view.currency)}` : "For fun";
-  const terms = [ante, `${view.turn_seconds} s a turn`, view.private && "Private", houseRules(view, variant)];
+  const may = (name) => !view.held && view.actions.some((action) => action.name === name);
   const exits = [
     may("leave") && button(view.status === "open" ? "Leave my seat" : "Step away", () => move("leave"), "quiet"),
     may("cancel") && button("Close the table", () => move("cancel"), "quiet"),
   ];
   return [
-    html("h1", {}, gameOf(view).name),
-    html("small", {}, terms.flat(2).filter(Boolean).join(" · ")),
-    html(
-      "details",
-      { open: view.status === "open" },
-      html("summary", {}, "How to play"),
-      html("p", {}, variant.summary, " ", html("span", { class: "dim" }, `By ${variant.inventor}.`)),
-      html("p", { class: "dim" }, "The cards are sealed under ", html("code", {}, view.commitment)),
-    ),
+    heading("This table"),
+    html("p", {}, [stakes(view), ...settings(view, variant)].join(" · ")),
     exits.some(Boolean) && html("div", { class: "row" }, exits),
   ];
 }

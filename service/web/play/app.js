@@ -1,36 +1,66 @@
 // The way in: finds out who is playing, and shows the page that the address names.
-// The address is /#game=ID&invite=CODE. Browsers send no fragment to a server, so it stays out of logs.
 
 import { Api } from "../client/api.js";
-import { resumeSession } from "../client/session.js";
-import { button, html, put } from "../dom.js";
+import { forgetGuest, onGuestChange, resumeSession } from "../client/session.js";
+import { browserStore } from "../client/storage.js";
+import { button, closeSheets, html, put } from "../dom.js";
 import { notice, noticeFailures } from "../notice.js";
-import { money } from "../table/money.js";
+import { gameOf } from "../table/games.js";
+import { loadCurrencies } from "../table/money.js";
+import { createAccount } from "./account.js";
+import { currentPlace, goTo, linkTo } from "./address.js";
 import { gamePage } from "./game.js";
 import { lobbyPage } from "./lobby.js";
+import { inPlayersWords } from "./refusals.js";
 import { welcomePage } from "./welcome.js";
 
+const MONEY_EVENTS = ["ante_paid", "buy_back_paid", "side_bet_placed", "payout_completed"];
+
 const api = new Api();
+const main = document.getElementById("page");
+const account = createAccount(api, document.getElementById("who"), { onStartAfresh });
 let player = null;
 let visit = new AbortController();
-let walletReads = 0;
 
-async function showWallet() {
-  const read = ++walletReads;
-  // The balance is a courtesy: a platform may keep the money itself, and play goes on without it.
-  const { balances } = await api.get("/v1/players/me/wallet").catch(() => ({ balances: {} }));
-  if (read !== walletReads) return;
-  const amounts = Object.entries(balances).map(([currency, amount]) => html("b", {}, money(amount, currency)));
-  put(document.getElementById("who"), player && [html("bdi", {}, player.name), amounts]);
+function changePlayer() {
+  player = null;
+  return route();
+}
+
+function onStartAfresh() {
+  forgetGuest(api);
+  history.replaceState(null, "", "#");
+  return changePlayer();
+}
+
+function onLive(view) {
+  document.title = `${view.waiting_for.includes(player.id) ? "Your turn · " : ""}${gameOf(view).name} · Spadille`;
+}
+
+function onEvent({ type, data }) {
+  if (MONEY_EVENTS.includes(type) && data.player === player.id) account.reload();
 }
 
 async function choosePage(signal) {
-  if (!player || new URLSearchParams(location.hash.slice(1)).has("token")) player = await resumeSession(api);
-  const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (!player) return welcomePage(api, { invited: Boolean(place.game), onReady: route });
-  showWallet();
-  if (!place.game) return lobbyPage(api, { player, signal });
-  return gamePage(api, { gameId: place.game, invite: place.invite, player, signal, onMoney: showWallet, onRefused });
+  await loadCurrencies(api);
+  if (!player || "token" in currentPlace()) player = await resumeSession(api);
+  account.show(player);
+  const { game: gameId, invite } = currentPlace();
+  if (!player) return welcomePage(api, { invited: Boolean(gameId), onReady: route });
+  if (!gameId) return lobbyPage(api, { player, signal, onRefresh: account.reload });
+  const onLeave = () => location.assign("#");
+  return gamePage(api, {
+    gameId,
+    invite,
+    signal,
+    store: browserStore,
+    goTo,
+    linkTo,
+    onLeave,
+    onLive,
+    onEvent,
+    onRefused,
+  });
 }
 
 function troublePage(problem) {
@@ -39,7 +69,11 @@ function troublePage(problem) {
     "div",
     { class: "message" },
     html("h1", {}, missing ? "No such table" : "The table is out of reach"),
-    html("p", { class: "dim" }, missing ? "Check the link. A private table needs its whole invite." : problem.message),
+    html(
+      "p",
+      { class: "dim" },
+      missing ? "Check the link. A private table needs its whole invite." : inPlayersWords(problem),
+    ),
     html("div", { class: "row" }, button("Try again", route, "primary"), html("a", { href: "#" }, "All tables")),
   );
 }
@@ -48,13 +82,14 @@ function pageFor(problem) {
   if (problem.name !== "Problem") throw problem;
   if (problem.status !== 401) return troublePage(problem);
   player = api.token = null;
-  put(document.getElementById("who"));
-  notice("Your sign-in is no longer valid. Come in again.", "bad");
+  account.show(null);
+  notice(inPlayersWords(problem), "bad");
   return welcomePage(api, { onReady: route });
 }
 
 function show(page) {
-  put(document.getElementById("page"), page);
+  closeSheets();
+  put(main, page).inert = false;
   scrollTo(0, 0);
   page.querySelector("[data-first]")?.focus({ preventScroll: true });
 }
@@ -69,10 +104,13 @@ async function route() {
   visit = new AbortController();
   const { signal } = visit;
   document.title = "Spadille";
+  // The old page stays in sight until the new one is ready, but a second tap on it must do nothing.
+  main.inert = true;
   const page = await choosePage(signal).catch(pageFor);
   if (!signal.aborted) show(page);
 }
 
-noticeFailures();
+noticeFailures(inPlayersWords);
+onGuestChange(changePlayer);
 addEventListener("hashchange", route);
 route();

@@ -1,61 +1,102 @@
-// The side bets: the pool for everyone to see, and a form for those who are out.
+// The side bets: the pool for everyone to see, and a slip for those who are out.
 
-import { field, form, html, refresh, select } from "../dom.js";
+import { button, field, form, html, put, refresh } from "../dom.js";
+import { betOutcomes, betsInWords } from "../table/endings.js";
 import { money, toMinor, toTyped } from "../table/money.js";
-import { nameOf } from "../table/names.js";
+import { nameOf, seatOfViewer } from "../table/names.js";
+import { oneAtATime, spending } from "./taps.js";
 
-const MOST_NAMED = 3;
+const MOST_NAMED = 2;
 
-function betForm({ on, amount }, view, move) {
-  const typed = (minor) => toTyped(minor, view.currency);
-  const value = typed(Math.min(amount.max, Math.max(amount.min, Math.round(view.ante / 2))));
-  const send = (fields) =>
-    move("side-bets", { on: fields.on, amount: toMinor(fields.amount, view.currency), pool: view.side_bets.number });
-  return form(
-    {},
-    send,
-    field(
-      "Who draws the Ace next?",
-      select(
-        { name: "on" },
-        on.one_of.map((id) => [id, nameOf(view, id)]),
-      ),
-    ),
-    field(
-      "Stake",
-      html("input", {
-        name: "amount",
-        type: "number",
-        required: true,
-        min: typed(amount.min),
-        max: typed(amount.max),
-        step: typed(1),
-        value,
-      }),
-    ),
-    html("button", {}, "Bet"),
-  );
-}
+const offer = (view) => !view.held && view.actions.find((action) => action.name === "side-bets");
+const isOut = (view) => (seatOfViewer(view)?.status ?? "in") !== "in";
 
 function pool(view) {
-  const { open, pool: total, bets } = view.side_bets;
   const backed = new Map();
-  for (const { on, amount } of bets) backed.set(on, (backed.get(on) ?? 0) + amount);
-  const favourites = [...backed].sort((a, b) => b[1] - a[1]).slice(0, MOST_NAMED);
-  const named = favourites.map(([id, amount]) => `${money(amount, view.currency)} on ${nameOf(view, id)}`);
-  const heading = html("b", {}, `Side bets${open ? "" : " (closed)"}: ${money(total, view.currency)}`);
-  return total > 0 && [heading, ` · ${named.join(", ")}${backed.size > MOST_NAMED ? "…" : ""}`];
+  for (const { on, amount } of view.side_bets.bets) backed.set(on, (backed.get(on) ?? 0) + amount);
+  const favourites = [...backed].sort((a, b) => b[1] - a[1]).map(([on, amount]) => ({ on, amount }));
+  const more = favourites.length > MOST_NAMED ? ", and more" : "";
+  return `Side bets: ${betsInWords(view, favourites.slice(0, MOST_NAMED))}${more}.`;
+}
+
+function news({ live, shown, events }) {
+  const own = live.side_bets.bets.filter((bet) => bet.player === live.you?.id);
+  if (own.length) return `You bet ${betsInWords(live, own)}. The pool is ${money(live.side_bets.pool, live.currency)}.`;
+  const outcomes = isOut(shown) ? betOutcomes(shown, events.slice(0, shown.version)) : [];
+  const latest = outcomes.findLast(({ player }) => player === live.you.id)?.text;
+  return [latest, shown.side_bets.pool > 0 && pool(shown)].filter(Boolean).join(" ");
+}
+
+/** One form for the whole game, so that what is chosen and typed outlasts every turn and pool. */
+function createSlip(send) {
+  const on = html("select", { name: "on", required: true });
+  const amount = html("input", { name: "amount", type: "number", required: true });
+  const [question, submit] = [field("", on), html("fieldset")];
+  const element = form({}, send, question, field("Stake", amount), submit);
+
+  function draw(view) {
+    const action = offer(view);
+    const closed = view.side_bets.open ? "No more bets on this Ace" : "Bets are closed for now";
+    put(question.firstChild, action ? "Who draws the Ace next?" : closed);
+    submit.disabled = !action;
+    if (!action) return;
+    const chosen = on.value;
+    const choices = () => action.on.one_of.map((id) => html("option", { value: id }, nameOf(view, id)));
+    // If the chosen player has gone out, nobody is chosen: a bet never moves to another by itself.
+    if (refresh(on, action.on.one_of, choices) && on.dataset.drawn) on.value = chosen;
+    const { min, max } = action.amount;
+    const typed = (minor) => toTyped(minor, view.currency);
+    Object.assign(amount, { min: typed(min), max: typed(max), step: typed(1) });
+    if (!on.dataset.drawn) amount.value = typed(Math.min(max, Math.max(min, Math.round(view.ante / 2))));
+    on.dataset.drawn = "true";
+  }
+
+  function open(wanted) {
+    if (wanted && element.hidden) put(submit, spending(html("button", {}, "Bet")));
+    element.hidden = !wanted;
+  }
+  open(false);
+  return { element, draw, open };
 }
 
 export function createBets(move) {
-  const [summary, slip] = [html("p"), html("div")];
-  const element = html("section", { class: "bets", "aria-label": "Side bets" }, summary, slip);
-  function draw(view) {
-    const action = view.actions.find((each) => each.name === "side-bets");
-    element.hidden = view.status !== "playing" || !(action || view.side_bets.pool);
-    summary.hidden = !view.side_bets.pool;
-    refresh(summary, view.side_bets, () => pool(view));
-    refresh(slip, [action, view.side_bets.number], () => action && betForm(action, view, move));
+  const element = html("section", { class: "bets", "aria-label": "Side bets" });
+  const summary = html("p", { role: "status" });
+  const again = button("Add a bet", () => reopen(), "quiet");
+  const moveOnce = oneAtATime(element, move);
+  const slip = createSlip(bet);
+  let state;
+  let mayBet = false;
+  // The slip folds away after a bet, so that a second tap cannot stake again.
+  let placed = false;
+
+  async function bet({ on, amount }) {
+    const { currency, side_bets: bets } = state.live;
+    await moveOnce("side-bets", { on, amount: toMinor(amount, currency), pool: bets.number });
+    placed = true;
+    draw(state);
+    again.focus({ preventScroll: true });
   }
+
+  function reopen() {
+    placed = false;
+    draw(state);
+    slip.element.elements.on.focus({ preventScroll: true });
+  }
+
+  function draw(latest) {
+    state = latest;
+    const { live, shown } = state;
+    // The slip first appears when the picture shows the viewer out, or it would give away their own draw.
+    mayBet = isOut(shown) && isOut(live) && (mayBet || Boolean(offer(live)));
+    const text = news(state);
+    refresh(summary, text, () => text);
+    slip.draw(live);
+    slip.open(mayBet && !placed && !live.waiting_for.includes(live.you.id));
+    again.hidden = !mayBet || !placed;
+    element.hidden = shown.status !== "playing" || Boolean(live.held) || !(text || mayBet);
+  }
+
+  put(element, html("div", { class: "tally" }, summary, again), slip.element);
   return { element, draw };
 }

@@ -17,7 +17,7 @@ export function createClock(api, { table, signal, onOverdue }) {
   let view, reported;
 
   function tick() {
-    element.hidden = !view?.deadline;
+    element.hidden = !view?.deadline || Boolean(view.held);
     if (element.hidden) return;
     const left = (Date.parse(view.deadline) - api.now()) / 1000;
     const text = digits(Math.max(0, Math.ceil(left)));

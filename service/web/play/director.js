@@ -1,91 +1,142 @@
-// Keeps a page in step with a game. Events say that something happened and are acted out in order; then the view,
-// fetched once for each batch of events, says exactly where things stand.
+// Keeps a page in step with a game, at two speeds. The live view is fetched as soon as an event says that it has
+// changed, and the controls follow that. The picture acts the events out in order, and hurries when it falls behind.
 
 import { backoff, gamePath, sleep } from "../client/api.js";
 import { readEvents } from "../client/follow.js";
 import { sceneAfter } from "../table/scene.js";
 import { framesOf } from "./frames.js";
 
-const FETCH_GAP_MS = 250;
-const LONGEST_BATCH_MS = 8000;
+const FETCH_GAP_MS = 200;
+const HELD_POLL_MS = 5000;
+const STEP_MS = 100;
+// The longest that the picture may take to catch up: from rest, when already behind, and when the viewer must move.
+const CATCH_UP_MS = { fresh: 7000, behind: 1500, asked: 1000 };
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Director {
-  #offered = null;
-  #running = null;
-  #fetchedAt = 0;
+const duration = (steps) => steps.reduce((sum, step) => sum + step.ms, 0);
 
-  /** `onFrame(view, scene)` draws a moment, `onEvent(event, view)` follows each event, `onView(view)` each batch. */
-  constructor(api, { view, events, invite, signal, onFrame, onEvent, onView, onRefused }) {
-    Object.assign(this, { api, view, events, invite, signal, onFrame, onEvent, onView, onRefused });
-    this.scene = sceneAfter(events.slice(0, view.version), view);
+export class Director {
+  #fetching = false;
+  #doubted = false;
+  #fetchedAt = 0;
+  #poll;
+  #offered = null;
+  #steps = [];
+  #scene;
+
+  /**
+   * `onLive(view)` has the game as it is now. The rest follow the picture: `onFrame(view, scene)` draws a moment,
+   * `onEvent(event, view)` follows each event, and `onView(view, scene)` each batch of them.
+   */
+  constructor(api, { view, events, invite, signal, onLive, onFrame, onEvent, onView, onRefused }) {
+    Object.assign(this, { api, live: view, events, invite, signal, onLive, onFrame, onEvent, onView, onRefused });
+    this.#scene = sceneAfter(events.slice(0, view.version), view);
+  }
+
+  start() {
+    this.onLive(this.live);
+    this.onView(this.live, this.#scene);
+    this.#keepUp();
   }
 
   /** Takes events from the stream or from a move's answer, which also offers its view. Repeats are dropped. */
-  receive(events = [], view = null) {
-    for (const event of events) if (event.version === this.events.length + 1) this.events.push(event);
-    if (view) this.#offered = view;
-    this.#running ??= this.#catchUp();
-    return this.#running;
+  receive(events, view = null) {
+    this.#file(events);
+    if (view && view.version <= this.events.length) this.#adopt(view);
+    else if (view) this.#offered = view;
+    this.#keepUp();
   }
 
-  async #catchUp() {
+  /** Fetches the view again. A hold changes it with no event. */
+  lookAgain() {
+    this.#doubted = true;
+    this.#keepUp();
+  }
+
+  #file(events) {
+    for (const event of events) if (event.version === this.events.length + 1) this.events.push(event);
+  }
+
+  async #keepUp() {
+    if (this.#fetching) return;
+    this.#fetching = true;
     await sleep(0);
     let failures = 0;
-    while (!this.signal.aborted && this.view.version < Math.max(this.events.length, this.#offered?.version ?? 0)) {
+    while (!this.signal.aborted && (this.#doubted || this.#offered || this.live.version < this.events.length)) {
       try {
-        await this.#perform(await this.#nextView());
+        this.#adopt(await this.#nextView());
         failures = 0;
       } catch (problem) {
+        if (problem.name !== "Problem") throw problem;
         if (problem.passing || problem.status >= 500) await sleep(backoff(failures++));
         else return this.onRefused(problem);
       }
     }
-    this.#running = null;
+    this.#fetching = false;
+    clearTimeout(this.#poll);
+    if (this.live.held && !this.signal.aborted) this.#poll = setTimeout(() => this.lookAgain(), HELD_POLL_MS);
   }
 
   async #nextView() {
-    const {
-      api,
-      invite,
-      view: { id },
-    } = this;
+    const { api, invite, live } = this;
     let next = this.#offered;
-    if (!next || next.version <= this.view.version) {
+    if (!next) {
       await sleep(this.#fetchedAt + FETCH_GAP_MS - performance.now());
       this.#fetchedAt = performance.now();
-      next = await api.get(gamePath(id), { invite });
+      next = await api.get(gamePath(live.id), { invite });
+      this.#doubted = false;
     }
     if (next.version > this.events.length)
-      this.receive(await readEvents(api, id, { after: this.events.length, invite }));
+      this.#file(await readEvents(api, live.id, { after: this.events.length, invite }));
+    if (this.#offered === next) this.#offered = null;
     return next;
   }
 
-  async #perform(next) {
-    let moment = { view: this.view, scene: this.scene };
-    const acts = this.events.slice(this.view.version, next.version).map((event) => {
-      const frames = framesOf(event, moment, next);
-      moment = frames.at(-1);
-      return { event, frames };
-    });
-    const pace = this.#pace(acts, next);
-    for (const { event, frames } of acts) {
-      for (const { view, scene, ms } of frames) {
-        if (ms * pace < 16 || document.hidden || this.signal.aborted) continue;
-        this.onFrame(view, scene);
-        await sleep(ms * pace);
-      }
-      this.onEvent(event, next);
-    }
-    Object.assign(this, { view: next, scene: { ...moment.scene, motion: null } });
-    if (!this.signal.aborted) this.onView(this.view, this.scene);
+  #adopt(next) {
+    if (next.version < this.live.version || this.signal.aborted) return;
+    const [steps, behind] = [this.#stage(next), this.#steps.length > 0];
+    this.live = next;
+    this.onLive(next);
+    this.#steps.push(...steps);
+    const asked = next.waiting_for.includes(next.you?.id);
+    if (asked) this.#fitInto(CATCH_UP_MS.asked);
+    else if (duration(steps) > 0)
+      this.#fitInto(behind ? CATCH_UP_MS.behind : Math.min(CATCH_UP_MS.fresh, next.turn_seconds * 250));
+    if (!behind) this.#perform();
   }
 
-  /** 1 is full length. A page that is behind hurries, and no batch takes more than a quarter of a turn's clock. */
-  #pace(acts, next) {
-    if (stillness.matches) return 0;
-    const total = acts.flatMap((act) => act.frames).reduce((sum, frame) => sum + frame.ms, 1);
-    const turns = acts.filter((act) => act.event.type === "turn_started").length;
-    return Math.min(turns > 1 ? 0.6 : 1, Math.min(LONGEST_BATCH_MS, next.turn_seconds * 250) / total);
+  /** The steps from the live view to the next: `{draw, ms}` for a frame, which may be skipped, and `{tell}` for the rest. */
+  #stage(next) {
+    let moment = { view: this.live, scene: this.#scene };
+    const steps = this.events.slice(this.live.version, next.version).flatMap((event) => {
+      const frames = framesOf(event, moment, next);
+      moment = frames.at(-1);
+      const drawn = frames.map(({ view, scene, ms }) => ({ ms, draw: () => this.onFrame(view, scene) }));
+      return [...drawn, { ms: 0, tell: () => this.onEvent(event, next) }];
+    });
+    const scene = (this.#scene = { ...moment.scene, motion: null });
+    return [...steps, { ms: 0, tell: () => this.onView(next, scene) }];
+  }
+
+  #fitInto(ms) {
+    const pace = Math.min(1, ms / (duration(this.#steps) || 1));
+    for (const step of this.#steps) step.ms *= pace;
+  }
+
+  async #perform() {
+    const watched = () => !stillness.matches && !document.hidden;
+    for (; this.#steps.length && !this.signal.aborted; this.#steps.shift()) {
+      const [step] = this.#steps;
+      try {
+        step.tell?.();
+        if (step.ms < 16 || !watched()) continue;
+        step.draw();
+      } catch (error) {
+        // One moment that cannot be drawn must not freeze the picture.
+        reportError(error);
+      }
+      // In short waits, as the step is cut short if the game moves on meanwhile.
+      for (; step.ms > 0; step.ms -= STEP_MS) await sleep(Math.min(step.ms, STEP_MS));
+    }
   }
 }

@@ -1,60 +1,57 @@
-// The dock under the table: what is being asked, the clock, and the viewer's moves.
+// The dock by the table: what is being asked, the clock, and the viewer's moves.
 
 import { html, refresh } from "../dom.js";
-import { controls, dockActions, isAsked, prompt } from "./controls.js";
+import { CONTROLS, isAsked, offeredControls } from "./controls.js";
+import { prompt } from "./prompts.js";
+import { oneAtATime } from "./taps.js";
 
-export function createDock({ move, link, clock, bets }) {
+export function createDock({ move, clock, tips, bets, onLeave }) {
   const heading = html("h2", { tabindex: -1, "aria-live": "polite" });
-  const moves = html("div", { class: "moves" });
+  const words = html("div", { class: "words" });
+  // Each control has a place of its own, so that one can come or go while a finger is on another.
+  const places = Object.fromEntries(
+    Object.keys(CONTROLS).map((name) => [name, html("div", { class: `control ${name}` })]),
+  );
+  const exit = html("button", { type: "button", onclick: onLeave, hidden: true }, "All tables");
+  const moves = html("div", { class: "moves" }, Object.values(places), exit);
+  const moveOnce = oneAtATime(moves, move);
   const element = html(
     "section",
     { class: "panel dock", "aria-label": "Your moves" },
     html("div", { class: "prompt" }, heading, clock),
-    moves,
+    tips,
+    words,
     bets,
+    moves,
   );
 
-  // The second half of a double click could land on a button that has only just appeared, and spend money.
-  moves.addEventListener(
-    "click",
-    (event) => {
-      if (event.detail < 2 || !event.target.closest("button")) return;
-      event.preventDefault();
-      event.stopPropagation();
-    },
-    { capture: true },
-  );
-
-  /** One move at a time. New controls are free at once. */
-  async function moveOnce(name, body) {
-    if (moves.ariaBusy === "true") return;
-    moves.ariaBusy = "true";
-    try {
-      await move(name, body);
-    } finally {
-      moves.ariaBusy = "false";
-    }
+  function drawControls(live, over) {
+    const offered = offeredControls(live, over);
+    const redrawn = Object.entries(places).map(([name, place]) => {
+      const action = offered.get(name);
+      const key = action && [action, name !== "resume" && [live.turn.number, live.turn.roll, live.set, live.rematch]];
+      return refresh(place, key ?? null, () => action && CONTROLS[name](action, live, moveOnce));
+    });
+    return redrawn.includes(true);
   }
 
-  function draw(view) {
-    const asked = isAsked(view);
-    const hasKeyboard =
+  function draw(state) {
+    const { live, shown } = state;
+    const hadKeyboard =
       [document.body, heading].includes(document.activeElement) || moves.contains(document.activeElement);
-    const me = view.players.find((player) => player.id === view.you?.id);
-    element.classList.toggle("yours", asked);
-    refresh(heading, prompt(view), () => prompt(view));
-    const key = [
-      dockActions(view),
-      view.status,
-      asked && view.turn,
-      view.set,
-      view.rematch,
-      view.you?.vote,
-      me?.status,
-    ];
-    if (!refresh(moves, key, () => controls(view, { move: moveOnce, link }))) return;
-    moves.ariaBusy = "false";
-    if (hasKeyboard) (moves.querySelector("[data-first]") ?? heading).focus({ preventScroll: true });
+    const { heading: title, body } = prompt(state);
+    const parts = [body].flat().filter(Boolean);
+    element.classList.toggle("yours", isAsked(live));
+    exit.hidden = shown.phase !== "over" || !onLeave;
+    refresh(heading, title, () => title);
+    refresh(
+      words,
+      parts.map((part) => part.textContent),
+      () => parts,
+    );
+    if (drawControls(live, shown.phase === "over") && hadKeyboard && !moves.contains(document.activeElement)) {
+      (moves.querySelector("[data-first]") ?? heading).focus({ preventScroll: true });
+    }
   }
 
   return { element, draw };

@@ -32,22 +32,13 @@ const withStatus = (view, id, status) => ({
 const SKETCHES = {
   game_started: (view, data, next) => ({
     status: "playing",
-    actions: [],
     dealer: data.dealer,
     pot: view.ante * data.players.length,
     players: next.players.map((player) => ({ ...player, status: "in" })),
   }),
-  turn_started: (view, { phase, waiting_for, deadline }) => ({
-    phase,
-    waiting_for,
-    deadline,
-    answered: [],
-    actions: [],
-  }),
+  turn_started: (view, { phase, waiting_for }) => ({ phase, waiting_for, answered: [], turning: false }),
   deck_shuffled: (view, data) => ({ cards_left: data.size }),
-  deck_cut: () => ({ actions: [] }),
-  die_rolled: () => ({ actions: [] }),
-  cards_drawn: () => ({ actions: [], deadline: null, turning: true }),
+  cards_drawn: () => ({ turning: true }),
   dealer_changed: (view, data) => ({ dealer: data.player }),
   player_eliminated: (view, data) => withStatus(view, data.player, "out"),
   player_returned: (view, data) => withStatus(view, data.player, "in"),
@@ -57,7 +48,7 @@ const SKETCHES = {
 function turning(view, before, after, { player, count }) {
   const game = gameOf(view);
   const kept = after.laidAt === before.laidAt ? before.slots : [];
-  const slots = after.slots.map((slot, i) => ({ label: slot.label, card: kept[i]?.card }));
+  const slots = after.slots.map((slot, i) => ({ label: slot.label, mine: slot.mine, card: kept[i]?.card }));
   const lines = game.together
     ? kept.length
       ? before.lines

@@ -1,102 +1,159 @@
-// The page of one game: loads it, follows it, and wires the table, the dock and the side panels together.
+// One game: loads it, follows it, and wires the table, the dock and the side panels together.
+// It knows nothing of the address or the page round it, so it can be mounted alone.
 
 import { gamePath } from "../client/api.js";
 import { follow, readEvents } from "../client/follow.js";
+import { memoryStore } from "../client/storage.js";
 import { html, refresh } from "../dom.js";
-import { gameOf } from "../table/games.js";
-import { storyLine } from "../table/story.js";
+import { clearNotice } from "../notice.js";
+import { loadCurrencies } from "../table/money.js";
+import { EMPTY } from "../table/scene.js";
 import { createTable } from "../table/table.js";
-import { about } from "./about.js";
+import { about, titleBar } from "./about.js";
 import { createBets } from "./bets.js";
+import { createChronicle } from "./chronicle.js";
 import { createClock } from "./clock.js";
 import { Director } from "./director.js";
 import { createDock } from "./dock.js";
-import { results, showProof } from "./result.js";
-import { sitDown } from "./seat.js";
+import { showFairness } from "./fairness.js";
+import { trying } from "./refusals.js";
+import { findRematch } from "./rematch.js";
+import { results } from "./result.js";
+import { knownAtSeating, sitDown } from "./seat.js";
+import { createTips } from "./tips.js";
 
-const STORY_LINES = 300;
-const MONEY_EVENTS = ["ante_paid", "buy_back_paid", "side_bet_placed", "payout_completed"];
+const OUTSIDE_TURNS = ["side-bets", "leave", "resume"];
 const panel = (kind, label) => html("section", { class: `panel ${kind}`, "aria-label": label });
 
-export async function gamePage(api, { gameId, invite, player, signal, onMoney, onRefused }) {
-  const [first, variants] = await Promise.all([api.get(gamePath(gameId), { invite }), api.get("/v1/variants")]);
+/**
+ * Gives the game's element, which stays live until `signal` aborts. `store` keeps the player's seed.
+ * `goTo(gameId, invite)` opens a rematch, and `onRefused(problem)` is called when the game can no longer be read.
+ * Optional: `linkTo(gameId, invite)` for a link to share, `onLeave()` for a way out at the end, `onLive(view)` for
+ * each change, and `onEvent(event, view)` for each new event once it has been acted out.
+ */
+export async function gamePage(api, { gameId, invite, signal, store = memoryStore(), ...page }) {
+  const [first, variants] = await Promise.all([
+    api.get(gamePath(gameId), { invite }),
+    api.get("/v1/variants"),
+    loadCurrencies(api),
+  ]);
   const events = await readEvents(api, gameId, { invite });
   const variant = variants.items.find((each) => each.id === first.variant);
-  const code = first.invite ?? invite;
-  const link = `${location.origin}/#${new URLSearchParams({ game: gameId, ...(code && { invite: code }) })}`;
+  const code = first.invite ?? invite ?? knownAtSeating(store, first).invite;
+  const link = page.linkTo && (first.private && !code ? null : page.linkTo(gameId, code));
+  const state = { live: first, shown: first, scene: EMPTY, events, variant };
 
   const table = createTable();
-  const clock = createClock(api, { table: table.element, signal, onOverdue: () => reconnect() });
-  const bets = createBets(move);
-  const dock = createDock({ move, link, clock: clock.element, bets: bets.element });
+  const clock = createClock(api, { table: table.element, signal, onOverdue });
+  const [bets, tips, chronicle] = [createBets(move), createTips(), createChronicle(events)];
+  const dock = createDock({
+    move,
+    clock: clock.element,
+    tips: tips.element,
+    bets: bets.element,
+    onLeave: page.onLeave,
+  });
   const [terms, outcome, proof] = [
     panel("about", "This table"),
     panel("outcome", "Result"),
     panel("proof", "Fair play"),
   ];
-  const story = html("ol", { class: "story", tabindex: 0, "aria-label": "The story so far", "aria-live": "polite" });
+  const title = html("div", { class: "title-bar" });
   const offline = html("p", { class: "offline", role: "status", hidden: true }, "Connection lost. Reconnecting…");
-  const chronicle = html("section", { class: "panel story-panel" }, html("h3", {}, "The story so far"), story);
   const room = html(
     "div",
     { class: "room", "data-game": gameId },
     offline,
-    html("div", { class: "stage" }, table.element, dock.element),
-    html("aside", { class: "side" }, terms, outcome, proof, chronicle),
+    html("div", { class: "stage" }, title, table.element, dock.element),
+    html("div", { class: "side" }, outcome, proof, terms, chronicle.element),
   );
 
-  async function move(name, body = {}) {
-    const { view } = director;
-    if (name === "rematch" && view.rematch) return location.assign(`#game=${view.rematch}`);
+  function send(name, body) {
+    const { live } = state;
+    if (name === "ante" && live.status === "open") return sitDown(api, store, live, code);
     // Naming the turn keeps a late click from landing on the next one.
-    const inTurn = view.status === "playing" && !["side-bets", "leave", "resume"].includes(name);
-    const answer = await (name === "ante" && view.status === "open"
-      ? sitDown(api, view, invite)
-      : api.post(`${gamePath(gameId)}/${name}`, inTurn ? { ...body, turn: view.turn.number } : body));
-    if (name === "rematch") return location.assign(`#game=${answer.game.rematch}`);
-    await director.receive(answer.events, answer.game);
+    const inTurn = live.status === "playing" && !OUTSIDE_TURNS.includes(name);
+    return api
+      .post(`${gamePath(gameId)}/${name}`, inTurn ? { ...body, turn: live.turn.number } : body)
+      .catch(trying(name));
+  }
+
+  async function move(name, body = {}) {
+    if (name === "rematch") return page.goTo(await findRematch(api, state.live, code), code);
+    try {
+      const answer = await send(name, body);
+      tips.clear();
+      director.receive(answer.events, answer.game);
+    } catch (problem) {
+      director.lookAgain();
+      throw problem;
+    }
+  }
+
+  function onOverdue() {
+    reconnect();
+    director.lookAgain();
+  }
+
+  function drawDock() {
+    dock.draw(state);
+    bets.draw(state);
+  }
+
+  function onLive(view) {
+    const askedAfresh = view.turn.number !== state.live.turn.number && view.waiting_for.includes(view.you?.id);
+    if (askedAfresh || view.held) clearNotice();
+    state.live = view;
+    drawDock();
+    clock.draw(view);
+    const exits = view.actions.filter((action) => ["leave", "cancel"].includes(action.name));
+    refresh(title, view.dare?.cards ?? null, () => titleBar(view, variant, link));
+    refresh(terms, [view.status, view.held, exits], () => about(view, variant, move));
+    page.onLive?.(view);
   }
 
   function onFrame(view, scene) {
+    Object.assign(state, { shown: view, scene });
     table.draw(view, scene);
-    dock.draw(view);
-    clock.draw(view);
-  }
-
-  function tellEvent(event, view) {
-    const line = storyLine(event, view);
-    if (line) story.prepend(line);
-    story.children[STORY_LINES]?.remove();
+    drawDock();
   }
 
   function onEvent(event, view) {
-    tellEvent(event, view);
-    if (MONEY_EVENTS.includes(event.type) && event.data.player === player.id) onMoney();
+    chronicle.tell(event, view);
+    tips.hear(event, view);
+    page.onEvent?.(event, view);
   }
 
   function onView(view, scene) {
     onFrame(view, scene);
-    bets.draw(view);
-    room.dataset.version = view.version;
-    const exits = view.actions.filter((action) => ["leave", "cancel"].includes(action.name));
-    refresh(terms, [view.status, exits], () => about(view, variant, move));
-    refresh(outcome, [view.results, view.settled], () => view.results.length > 0 && results(view));
-    document.title = `${view.waiting_for.includes(player.id) ? "Your turn · " : ""}${gameOf(view).name} · Spadille`;
+    chronicle.draw(view);
+    Object.assign(room.dataset, { version: view.version, status: view.status });
+    refresh(outcome, [view.results, view.settled, view.held], () => view.results.length > 0 && results(view, events));
     if (view.status === "finished" && !proof.hasChildNodes()) {
-      showProof(proof, api, { view, invite, commitment: first.commitment, seen: events });
+      const known = { gameId, commitment: first.commitment, seen: events, ...knownAtSeating(store, view) };
+      showFairness(proof, api, { view, invite, known });
     }
   }
 
-  const director = new Director(api, { view: first, events, invite, signal, onFrame, onEvent, onView, onRefused });
-  for (const event of events.slice(0, first.version).slice(-3 * STORY_LINES)) tellEvent(event, first);
-  onView(first, director.scene);
-  director.receive();
+  const { onRefused } = page;
+  const director = new Director(api, {
+    view: first,
+    events,
+    invite,
+    signal,
+    onLive,
+    onFrame,
+    onEvent,
+    onView,
+    onRefused,
+  });
+  director.start();
   const reconnect = follow(api, gameId, {
     after: events.length,
     invite,
     signal,
     onEvent: (event) => director.receive([event]),
-    onLive: (live) => (offline.hidden = live),
+    onLive: (connected) => (offline.hidden = connected),
     onRefused,
   });
 

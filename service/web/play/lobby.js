@@ -1,46 +1,70 @@
 // The lobby: a form for a new table, beside the tables that there are.
 
 import { sleep } from "../client/api.js";
-import { html, refresh } from "../dom.js";
+import { button, html, refresh } from "../dom.js";
 import { gameOf } from "../table/games.js";
-import { money } from "../table/money.js";
+import { signedMoney } from "../table/money.js";
+import { nameOf } from "../table/names.js";
+import { stakes } from "../table/terms.js";
+import { addressOf } from "./address.js";
 import { newTableForm } from "./new-table.js";
+import { gainOf } from "./result.js";
 
 const REFRESH_MS = 10_000;
-const LISTED = 12;
+const PAGE = 12;
+const MOST_NAMED = 4;
 const STATUS = { open: "Open", playing: "In play", finished: "Finished", cancelled: "Cancelled" };
+const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+function standing(view) {
+  const gain = gainOf(view, view.you?.id);
+  if (view.held) return "On hold";
+  if (view.waiting_for.includes(view.you?.id)) return "Your turn";
+  if (view.status !== "finished" || gain === null) return STATUS[view.status] ?? view.status;
+  const outcome = view.winners.includes(view.you.id) ? "Won" : "Lost";
+  return gain ? `${outcome}, ${signedMoney(gain, view.currency)}` : outcome;
+}
 
 function tableLink(view) {
-  const ante = view.ante ? `ante ${money(view.ante, view.currency)}` : "for fun";
+  const names = view.players.slice(0, MOST_NAMED).map((player) => nameOf(view, player.id));
+  const when = html("time", { datetime: view.created_at }, dates.format(new Date(view.created_at)));
   const link = html(
     "a",
-    { href: `#${new URLSearchParams({ game: view.id })}` },
+    { href: addressOf(view.id) },
     html("b", {}, gameOf(view).name),
-    html("span", { class: `status ${view.status}` }, STATUS[view.status] ?? view.status),
-    html("small", {}, `${view.players.length} of ${view.max_players} seats, ${ante}`),
-    html(
-      "small",
-      {},
-      view.players
-        .slice(0, 4)
-        .map((player) => player.name ?? "?")
-        .join(", "),
-    ),
+    html("span", { class: `status ${view.status}` }, standing(view)),
+    html("small", {}, stakes(view)),
+    html("small", {}, when, ` · ${view.players.length} of ${view.max_players} seats`),
+    html("small", {}, names.join(", "), view.players.length > MOST_NAMED && "…"),
   );
   return html("li", {}, link);
 }
 
 function tableList(api, { title, query, none }) {
   const list = html("ul", { class: "tables" });
-  async function load() {
-    const { items } = await api.get("/v1/games", { ...query, limit: LISTED });
-    const key = items.map((view) => [view.id, view.status, view.players.length]);
-    refresh(list, key, () => (items.length ? items.map(tableLink) : html("li", { class: "dim" }, none)));
+  const more = button("Show more", () => load(pages + 1), "quiet");
+  let pages = 1;
+  let loads = 0;
+
+  async function load(wanted = pages) {
+    const turn = ++loads;
+    const views = [];
+    let cursor;
+    pages = wanted;
+    for (let read = 0; read < wanted && cursor !== null; read++) {
+      const page = await api.get("/v1/games", { ...query, cursor, limit: PAGE });
+      views.push(...page.items);
+      cursor = page.next_cursor;
+    }
+    if (turn !== loads) return;
+    more.hidden = !cursor;
+    const key = views.map((view) => [view.id, standing(view), view.players.map((player) => player.id)]);
+    refresh(list, key, () => (views.length ? views.map(tableLink) : html("li", { class: "dim" }, none)));
   }
-  return { load, element: html("section", { class: "panel", "aria-label": title }, html("h3", {}, title), list) };
+  return { load, element: html("section", { class: "panel", "aria-label": title }, html("h3", {}, title), list, more) };
 }
 
-export async function lobbyPage(api, { player, signal }) {
+export async function lobbyPage(api, { player, signal, onRefresh }) {
   const lists = [
     { title: "Open tables", query: { status: "open" }, none: "None yet. Open one, and add bots if you are alone." },
     { title: "Your tables", query: { player: player.id }, none: "You have not played yet." },
@@ -52,7 +76,7 @@ export async function lobbyPage(api, { player, signal }) {
   (async () => {
     for (await sleep(REFRESH_MS); !signal.aborted; await sleep(REFRESH_MS)) {
       // A failed refresh leaves the last lists standing; the next one tries again.
-      if (!document.hidden) await load().catch(() => {});
+      if (!document.hidden) await Promise.all([load(), onRefresh()]).catch(() => {});
     }
   })();
 

@@ -1,10 +1,15 @@
 // The form for a new table. Each game's options come from GET /v1/variants, so a new option needs no change here.
 
-import { field, form, html, put, select } from "../dom.js";
+import { gamePath } from "../client/api.js";
+import { browserStore } from "../client/storage.js";
+import { button, field, form, html, openSheet, put, select } from "../dom.js";
 import { drawCard } from "../table/cards.js";
 import { gameOf } from "../table/games.js";
 import { toMinor, toTyped } from "../table/money.js";
-import { choiceLabel, optionLabel } from "./about.js";
+import { goTo } from "./address.js";
+import { choiceLabel, optionHint, optionLabel } from "./options.js";
+import { trying } from "./refusals.js";
+import { howToPlay } from "./rules.js";
 import { sitDown } from "./seat.js";
 
 const number = (name, attributes) => html("input", { type: "number", name, required: true, ...attributes });
@@ -27,7 +32,6 @@ const TYPES = {
     input: (o) => html("input", { name: o.name, placeholder: "3:8, 5:6", pattern: String.raw`\s*(\d+:\d+[,\s]*)*` }),
     read: (typed) =>
       Object.fromEntries([...typed.matchAll(/(\d+):(\d+)/g)].map(([, key, value]) => [key, Number(value)])),
-    hint: "Players:cards, from that many players up.",
   },
 };
 const optionsOf = (variant) => variant.options.filter((option) => !option.platform_only && option.type in TYPES);
@@ -72,9 +76,24 @@ export function newTableForm(api, variants, player) {
   const chosen = () => variants.find((variant) => variant.id === element.elements.variant.value);
 
   async function open(fields) {
-    const view = await api.post("/v1/games", request(fields, chosen()));
-    // If the ante is refused, the host still goes to the table, to sit down later or to close it.
-    await sitDown(api, view).finally(() => location.assign(`#game=${view.id}`));
+    const view = await api.post("/v1/games", request(fields, chosen())).catch(trying("open"));
+    try {
+      await sitDown(api, browserStore, view);
+    } catch (problem) {
+      // With no clear answer the host may be seated after all. After a refusal, the empty table must not stay listed.
+      if (problem.passing || problem.status >= 500) goTo(view.id);
+      else await api.post(`${gamePath(view.id)}/cancel`).catch(() => goTo(view.id));
+      throw problem;
+    }
+    goTo(view.id);
+  }
+
+  function showRules() {
+    const variant = chosen();
+    openSheet(
+      `How to play ${variant.name}`,
+      howToPlay(request(Object.fromEntries(new FormData(element)), variant), variant),
+    );
   }
 
   function fitAmounts() {
@@ -84,14 +103,12 @@ export function newTableForm(api, variants, player) {
 
   function showGame() {
     const variant = chosen();
-    put(how, variant.summary);
+    put(how, variant.summary, " ", button("How to play", showRules, "quiet"));
     Object.assign(seats, { min: variant.min_players, max: variant.max_players });
     const sideBets = Object.assign(amount("max_side_bet"), { required: false, placeholder: "No limit" });
     put(
       houseRules,
-      optionsOf(variant).map((o) =>
-        field(optionLabel(o.name), TYPES[o.type].input(o), TYPES[o.type].hint ?? o.description),
-      ),
+      optionsOf(variant).map((o) => field(optionLabel(o.name), TYPES[o.type].input(o), optionHint(o))),
       variant.moves.includes("side-bets") &&
         field("Side bet limit", sideBets, "For each player in one pool. 0 turns bets off."),
     );
@@ -107,7 +124,7 @@ export function newTableForm(api, variants, player) {
     html(
       "div",
       { class: "fields" },
-      field("Ante", amount("ante", 100)),
+      field("Ante", amount("ante", 100), "What a seat costs"),
       !player.guest &&
         field(
           "Currency",

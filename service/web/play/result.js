@@ -1,79 +1,66 @@
-// After the game: who gained what, and the browser's own check of the proof.
+// After the game: who won and why, who gained what, and what became of each side bet.
 
-import { gamePath } from "../client/api.js";
-import { checkProof } from "../client/proof.js";
-import { button, html, put } from "../dom.js";
-import { money } from "../table/money.js";
-import { counted, nameOf } from "../table/names.js";
-import { knownAtSeating } from "./seat.js";
+import { html, list } from "../dom.js";
+import { betOutcomes, whyItEnded } from "../table/endings.js";
+import { money, signedMoney } from "../table/money.js";
+import { nameOf, namesOf } from "../table/names.js";
 
-export function results(view) {
+const MOST_BETS_IN_THE_DOCK = 2;
+
+export const gainOf = (view, player) => {
+  const result = view.results.find((each) => each.player === player);
+  return result ? result.won - result.staked : null;
+};
+
+function headline(view) {
+  if (view.status === "cancelled") return "The game is cancelled";
+  if (view.winners.includes(view.you?.id)) return view.winners.length > 1 ? "You share the win" : "You win";
+  return `${namesOf(view, view.winners)} ${view.winners.length > 1 ? "win" : "wins"}`;
+}
+
+/** For the dock, where the player is looking. */
+export function ending(view, events) {
+  const gain = gainOf(view, view.you?.id);
+  const bets = betOutcomes(view, events)
+    .filter(({ player }) => player === view.you?.id)
+    .map(({ text }) => text);
+  const earlier = bets.length > MOST_BETS_IN_THE_DOCK && "Your earlier bets are under Result.";
+  const opener = view.rematch && events.find((event) => event.type === "rematch_opened")?.actor;
+  const lines = [
+    ...bets.slice(-MOST_BETS_IN_THE_DOCK),
+    earlier,
+    opener !== view.you?.id &&
+      view.players.some((player) => player.id === opener) &&
+      `${nameOf(view, opener)} is hosting a rematch.`,
+  ];
+  const balance =
+    Boolean(gain) &&
+    html("b", {}, ` In all, you are ${money(Math.abs(gain), view.currency)} ${gain > 0 ? "up" : "down"}.`);
+  const body = [
+    html("p", { class: "why" }, whyItEnded(view, events), balance),
+    ...lines.filter(Boolean).map((line) => html("p", {}, line)),
+  ];
+  return { heading: headline(view), body };
+}
+
+export function results(view, events) {
   const gains = view.results
-    .map(({ player, won, staked }) => ({ player, gain: won - staked }))
+    .map(({ player }) => ({ player, gain: gainOf(view, player) }))
     .sort((a, b) => b.gain - a.gain);
   const row = ({ player, gain }) =>
     html(
       "li",
       {},
-      html("bdi", {}, nameOf(view, player)),
-      html("b", { class: gain > 0 ? "good" : "dim" }, gain > 0 && "+", money(gain, view.currency)),
+      html("span", {}, nameOf(view, player)),
+      html("b", { class: gain > 0 ? "good" : "dim" }, signedMoney(gain, view.currency)),
     );
   const rake = view.rake > 0 && ` The house kept ${money(view.rake, view.currency)}.`;
+  const bets = betOutcomes(view, events).map(({ text }) => text);
+  const paid = view.cancel_reason === "voided" ? "The staff settle this game." : "Everyone has been paid.";
   return [
     html("h3", {}, "Result"),
-    html("ol", { class: "results" }, gains.map(row)),
-    html("small", {}, view.settled ? "Everyone has been paid." : "Paying out…", rake),
+    html("ol", { class: "results", tabindex: 0, "aria-label": "Gains and losses" }, gains.map(row)),
+    html("small", {}, view.settled ? paid : view.held ? "Payment is on hold." : "Paying out…", rake),
+    bets.length > 0 && [html("h3", {}, "Side bets"), list(bets, { class: "points" })],
   ];
-}
-
-function save(proof) {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(proof)], { type: "application/json" }));
-  html("a", { href, download: `proof-${proof.game_id}.json` }).click();
-  URL.revokeObjectURL(href);
-}
-
-function verdict({ flaw, shuffles, rolls, cards }) {
-  if (flaw) return html("p", { class: "verdict bad" }, `The proof fails. ${flaw}`);
-  const checked = [counted(shuffles, "shuffle"), rolls && counted(rolls, "roll"), counted(cards, "card")].filter(
-    Boolean,
-  );
-  return [
-    html("p", { class: "verdict good" }, "✓ The cards were fixed before play"),
-    html("small", {}, `This browser checked the commitment, ${new Intl.ListFormat("en-GB").format(checked)}.`),
-  ];
-}
-
-function workings(proof, { commitment, clientSeed }) {
-  const facts = { Commitment: commitment, "Server seed": proof.server_seed, "Your seed": clientSeed };
-  const limit =
-    clientSeed && proof.client_seeds?.at(-1) === clientSeed
-      ? "Yours was the last seed, so the house could not have chosen the cards."
-      : "The house could not have chosen the cards, provided that the last seat was not its own, as a bot's is.";
-  return html(
-    "details",
-    {},
-    html("summary", {}, "Show the workings"),
-    html(
-      "dl",
-      {},
-      Object.entries(facts).map(
-        ([name, value]) => value && [html("dt", {}, name), html("dd", {}, html("code", {}, value))],
-      ),
-    ),
-    html("p", { class: "dim" }, limit),
-    button("Save the proof", () => save(proof), "quiet"),
-  );
-}
-
-export async function showProof(panel, api, { view, invite, commitment, seen }) {
-  const show = (...parts) => put(panel, html("h3", {}, "Fair play"), parts);
-  show(html("p", { class: "dim" }, "Checking the cards…"));
-  try {
-    const proof = await api.get(`${gamePath(view.id)}/proof`, { invite });
-    const known = { gameId: view.id, commitment, seen, ...knownAtSeating(view) };
-    show(verdict(checkProof(proof, known)), workings(proof, known));
-  } catch (problem) {
-    const again = () => showProof(panel, api, { view, invite, commitment, seen });
-    show(html("p", { class: "bad" }, `Not checked. ${problem.message}`), button("Try again", again));
-  }
 }

@@ -2,12 +2,14 @@
 
 import { becomeGuest } from "../client/session.js";
 import { field, form, html, put } from "../dom.js";
+import { notice } from "../notice.js";
 import { drawCard } from "../table/cards.js";
 
 export function welcomePage(api, { invited, onReady }) {
   async function enter({ name }) {
     try {
-      await becomeGuest(api, name.trim());
+      const isNew = await becomeGuest(api, name.trim());
+      if (!isNew) notice("You had already come in, in another tab, so you are that guest here too.");
     } catch (problem) {
       if (problem.status !== 403) throw problem;
       put(door, html("p", { role: "alert" }, "This server takes no guests. Open it from the site where you play."));
@@ -20,6 +22,7 @@ export function welcomePage(api, { invited, onReady }) {
     name: "name",
     required: true,
     maxlength: 64,
+    pattern: String.raw`.*\S.*`,
     autocomplete: "nickname",
     "data-first": true,
   });

@@ -3,11 +3,13 @@
 import { html } from "../dom.js";
 import { cardName, drawCard } from "./cards.js";
 import { money } from "./money.js";
-import { counted, nameOf } from "./names.js";
+import { counted, nameOf, seatOfViewer } from "./names.js";
 
 const tag = (text) => html("span", { class: "tag" }, text);
 const jokers = ({ jokers: held }) => held > 0 && [drawCard("X1"), held > 1 && tag(`×${held}`)];
-const seatOfViewer = (view) => view.players.find((player) => player.id === view.you?.id);
+
+/** Yonac's score: held Aces count as well as the stash. */
+export const cardsOwned = (player) => player.stash + player.held.length;
 
 const PLAIN = {
   emblem: "AS",
@@ -24,7 +26,10 @@ const PLAIN = {
   /** The draw button, where the player chooses no count. */
   drawLabel: () => "Draw a card",
   /** A line of advice for the player on turn. */
-  hint: (view) => seatOfViewer(view).jokers > 0 && "Your Joker will stop the Ace once.",
+  hint: (view) =>
+    seatOfViewer(view).jokers > 0 ? "Your Joker will stop the Ace once." : "The Ace of Spades puts you out.",
+  /** A line for a player who is still in, whether or not on turn, about the cards on the felt. */
+  aside: () => null,
 };
 
 const GAMES = {
@@ -47,7 +52,8 @@ const GAMES = {
     emblem: "TD",
     holdings: (player, view) => [jokers(player), view.dare?.taken_by.includes(player.id) && tag("dared")],
     hint(view) {
-      if (view.dare.taken_by.includes(view.you.id) || view.dare.cards > view.cards_left) return PLAIN.hint(view);
+      if (!view.ante || view.dare.taken_by.includes(view.you.id) || view.dare.cards > view.cards_left)
+        return PLAIN.hint(view);
       const condition = view.options.dare_refund === "always" ? "" : " and survive";
       return `The dare: draw ${view.dare.cards} or more${condition} to get ${money(view.ante, view.currency)} back.`;
     },
@@ -72,6 +78,7 @@ const GAMES = {
         ? { cards: ["X1", "X2"], name: "a Joker", wins: true }
         : { cards: [target], name: `the ${cardName(target)}`, wins: true },
     drawLabel: () => "Turn a card",
+    hint: (view) => `Turn ${gameOf(view).fateful(view).name} to win.`,
   },
 
   ace_of_death: {
@@ -80,12 +87,21 @@ const GAMES = {
     emblem: "KS",
     together: true,
     lay(slots, { player, cards }, view, holders) {
-      const dealt = slots.length ? slots : holders.map((holder) => ({ holder, label: nameOf(view, holder) }));
+      const dealt = slots.length
+        ? slots
+        : holders.map((holder) => ({ holder, label: nameOf(view, holder), mine: holder === view.you?.id }));
       return dealt.map((slot) => (slot.holder === player ? { ...slot, card: cards[0] } : slot));
     },
     holdings: (player, view) => view.answered.includes(player.id) && tag("ready"),
     drawLabel: () => "Turn my card",
     hint: () => "Nothing shows until everyone is ready.",
+    aside(view, { slots }) {
+      const dealt = [...view.waiting_for, ...view.answered].includes(view.you.id);
+      if (view.phase === "turn" && !dealt)
+        return "The deck ran out before you, so you have no card and are safe this round.";
+      const card = slots.find((slot) => slot.mine)?.card;
+      return card && `Your last card was the ${cardName(card)}.`;
+    },
   },
 
   yonac: {
@@ -94,13 +110,14 @@ const GAMES = {
     emblem: "AH",
     holdings: (player) => [
       player.held.map((card) => drawCard(card)),
-      player.stash > 0 && tag(counted(player.stash, "card")),
+      cardsOwned(player) > 0 && tag(counted(cardsOwned(player), "card")),
     ],
     hint(view) {
       if (view.set.length) return "The Ace of Diamonds makes you draw again.";
       const { held } = seatOfViewer(view);
       if (held.includes("AC")) return "Play your Club to turn one card: the Ace of Spades would win you the game.";
-      return held.includes("AH") && "Your Heart will stop the Ace of Spades once.";
+      if (held.includes("AH")) return "Your Heart will stop the Ace of Spades once.";
+      return "Every card you draw scores, but the Ace of Spades puts you out.";
     },
   },
 };

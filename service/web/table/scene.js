@@ -1,14 +1,13 @@
 // What lies on the felt and what its caption says. The view has no memory of this, so it is folded from the events.
 
 import { gameOf } from "./games.js";
-import { nameOf } from "./names.js";
 import { tell } from "./story.js";
 
 // `stale` is true while the felt still shows the turn before. `laidAt` tells one laying of cards from the next.
 export const EMPTY = { slots: [], laidAt: 0, stale: true, holders: [], die: null, lines: [] };
 
 const CHANGES = {
-  turn_started: (scene, { data }) => ({ stale: true, holders: data.waiting_for }),
+  turn_started: (scene, { data }) => ({ stale: true, holders: data.waiting_for, die: null }),
   die_rolled: (scene, { data, version }) => ({
     die: { value: data.value, version },
     slots: [],
@@ -20,11 +19,11 @@ const CHANGES = {
     laidAt: scene.stale ? version : scene.laidAt,
     stale: false,
   }),
-  murder_committed: (scene, { data }, view) => ({
+  murder_committed: (scene, { data }) => ({
     slots: [
       { card: "AS", label: "Victim" },
       { card: data.card, label: "Suspect" },
-      ...(data.cop ? [{ card: "AC", label: `Cop: ${nameOf(view, data.cop)}` }] : []),
+      ...(data.cop ? [{ card: "AC", label: "Cop" }] : []),
     ],
   }),
 };

@@ -2,7 +2,7 @@
 
 import { html, refresh } from "../dom.js";
 import { gameOf } from "./games.js";
-import { nameOf } from "./names.js";
+import { hostOf, labelOf, nameOf, seatOfViewer } from "./names.js";
 
 const MOST_IN_A_RING = 10;
 
@@ -19,39 +19,34 @@ function onTheRail(place, count) {
   return { x: 0.5 + (side * x) / (straight + 2 * radius), y: 0.5 + side * radius * Math.cos(angle) };
 }
 
-/** On a phone: a near row and a far row, which leaves the whole width to the cards. */
-function inTwoRows(place, count) {
-  const beside = count <= 4 ? 0 : count <= 8 ? 1 : 2;
-  const far = count - 2 * beside - 1;
-  const isFar = place > beside && place < count - beside;
-  const step = isFar ? place - beside - (far + 1) / 2 : place <= beside ? -place : count - place;
-  const offset = step * Math.min(0.33, 1 / (isFar ? far : 2 * beside + 1));
-  const inward = offset ** 2 * 0.36;
-  return { "narrow-x": 0.5 + offset, "narrow-y": isFar ? inward : 1 - inward };
-}
-
-function note(player, view) {
-  const who = player.id === view.you?.id ? "you" : player.bot ? "bot" : null;
-  const state = view.winners.includes(player.id)
-    ? "winner"
-    : player.status !== "in"
-      ? player.status
-      : player.away && "away";
-  return [who, state].filter(Boolean).join(" · ") || (view.waiting_for.includes(player.id) ? "to play" : "in");
+function standing(player, view) {
+  if (view.winners.includes(player.id)) return "winner";
+  if (view.status === "open") return player.id === hostOf(view) && "host";
+  if (player.status !== "in") return player.status;
+  if (view.status !== "playing") return view.status === "finished" && "lost";
+  if (player.away) return "away";
+  return view.waiting_for.includes(player.id) ? "to play" : "in";
 }
 
 function seat(player, view) {
-  const name = nameOf(view, player.id);
+  const { name, mark } = labelOf(view, player.id);
+  const mine = player.id === view.you?.id;
   const kinds = [
-    player.status,
+    view.winners.includes(player.id) ? "winner" : player.status,
     view.waiting_for.includes(player.id) && "waited",
-    view.winners.includes(player.id) && "winner",
+    mine && "own",
   ];
+  const note = [mine ? "you" : player.bot && "bot", standing(player, view)].filter(Boolean).join(" · ");
   const element = html(
     "li",
-    { class: ["seat", ...kinds.filter(Boolean)].join(" "), title: name },
+    { class: ["seat", ...kinds.filter(Boolean)].join(" "), title: nameOf(view, player.id) },
     html("span", { class: "avatar", "aria-hidden": "true" }, (name.match(/[\p{L}\p{N}]/u)?.[0] ?? "?").toUpperCase()),
-    html("span", { class: "label" }, html("bdi", {}, name), html("small", {}, note(player, view))),
+    html(
+      "span",
+      { class: "label" },
+      html("span", { class: "name" }, html("bdi", {}, name), mark),
+      html("small", {}, note),
+    ),
     view.dealer === player.id && html("span", { class: "dealer", role: "img", "aria-label": "Dealer" }, "D"),
     html("span", { class: "holdings" }, gameOf(view).holdings(player, view)),
   );
@@ -69,36 +64,40 @@ const freeSeat = () =>
 
 export const isCrowded = (view) => view.players.length > MOST_IN_A_RING;
 
-function ring(view) {
-  const count = view.status === "open" ? Math.min(view.max_players, MOST_IN_A_RING) : view.players.length;
-  const mine = Math.max(
-    0,
-    view.players.findIndex((player) => player.id === view.you?.id),
-  );
-  return Array.from({ length: count }, (_, index) => {
-    const element = view.players[index] ? seat(view.players[index], view) : freeSeat();
-    const place = (index - mine + count) % count;
-    for (const [axis, value] of Object.entries({ ...onTheRail(place, count), ...inTwoRows(place, count) })) {
+/** In playing order from the viewer. Each has a place on the rail, which the styles use where a ring fits. */
+function allSeats(view) {
+  const free = view.status === "open" ? Math.min(view.max_players, MOST_IN_A_RING) : 0;
+  const count = Math.max(view.players.length, free);
+  const mine = Math.max(0, view.players.indexOf(seatOfViewer(view)));
+  return Array.from({ length: count }, (_, place) => {
+    const player = view.players[(mine + place) % count];
+    const element = player ? seat(player, view) : freeSeat();
+    for (const [axis, value] of Object.entries(onTheRail(place, count))) {
       element.style.setProperty(`--${axis}`, value.toFixed(4));
     }
     return element;
   });
 }
 
-export function drawSeats(list, view) {
-  const key = [
-    view.players,
-    view.waiting_for,
-    view.winners,
-    view.dealer,
-    view.you,
-    view.status,
-    view.dare,
-    view.final_turns_left,
-  ];
-  const changed = refresh(list, key, () =>
-    isCrowded(view) ? view.players.map((player) => seat(player, view)) : ring(view),
-  );
-  const active = changed && isCrowded(view) && list.querySelector(".waited, .winner");
-  if (active) list.scrollTop = active.offsetTop - list.clientHeight / 3;
+export function createSeats() {
+  const element = html("ol", { class: "seats", "aria-label": "Seats", tabindex: 0 });
+  let following = true;
+  // A list that is too long to show follows the turn, but only until its reader takes hold of it.
+  for (const kind of ["wheel", "pointerdown", "keydown"]) {
+    element.addEventListener(kind, () => (following = false), { passive: true });
+  }
+
+  function followTurn() {
+    const active = element.querySelector(":is(.waited, .winner):not(.own)");
+    if (!following || !active) return;
+    const [place, frame] = [active, element].map((each) => each.getBoundingClientRect());
+    if (place.top < frame.top || place.bottom > frame.bottom) element.scrollTop += place.top - frame.top - 6;
+  }
+
+  function draw(view) {
+    const { players, waiting_for, answered, winners, dealer, you, status, dare, final_turns_left, host } = view;
+    const key = [players, waiting_for, answered, winners, dealer, you, status, dare, final_turns_left, host];
+    if (refresh(element, key, () => allSeats(view))) requestAnimationFrame(followTurn);
+  }
+  return { element, draw };
 }

@@ -5,10 +5,11 @@ import { drawCard, suitMark, turnOver } from "./cards.js";
 import { gameOf } from "./games.js";
 import { money } from "./money.js";
 import { drawChips, drawDeck, drawDie } from "./pieces.js";
-import { drawSeats, isCrowded } from "./seats.js";
+import { createSeats, isCrowded } from "./seats.js";
+import { isFree } from "./terms.js";
 
 const MOST_IN_A_FAN = 18;
-const MOST_LABELS = 8;
+const MOST_LABELS = 6;
 const TENSE_AT_CARDS = 12;
 
 const figure = (value, label) => html("span", { class: "figure" }, html("b", {}, value), html("small", {}, label));
@@ -29,12 +30,13 @@ function drawSpread(spread, { slots, laidAt }, fateful) {
   if (shown.some((card, i) => card && card !== slots[i]?.card)) refresh(spread, null, () => []);
   refresh(spread, [laidAt, slots.length], () => fans(slots));
   spread.querySelectorAll(".slot").forEach((element, i) => {
-    const { card, spared, next, label } = slots[i];
+    const { card, spared, next, label, mine } = slots[i];
     if (card) turnOver(element.firstChild, card);
     element.classList.toggle("spared", Boolean(spared));
     element.classList.toggle("next", Boolean(next));
     element.classList.toggle("marked", fateful.cards.includes(card));
-    element.lastChild.textContent = (slots.length <= MOST_LABELS && label) || "";
+    element.classList.toggle("mine", Boolean(mine));
+    element.lastChild.textContent = mine ? "You" : (slots.length <= MOST_LABELS && label) || "";
   });
 }
 
@@ -50,7 +52,7 @@ function caption(view, { lines }) {
   const wanted = view.min_players - view.players.length;
   const lobby = ["Waiting for players", wanted > 0 ? `${wanted} more needed to start` : "Ready when the host is"];
   const [headline, detail] = view.status === "open" ? lobby : lines;
-  return [html("h2", {}, headline), html("p", {}, detail)];
+  return [headline && html("h2", {}, headline), html("p", {}, detail)];
 }
 
 export function createTable() {
@@ -65,7 +67,7 @@ export function createTable() {
     "caption",
   ].map(part);
   const gauge = html("div", { class: "gauge" }, html("i"));
-  const seats = html("ol", { class: "seats", "aria-label": "Seats" });
+  const seats = createSeats();
   const piles = html(
     "div",
     { class: "piles" },
@@ -74,7 +76,7 @@ export function createTable() {
     pot,
   );
   const middle = html("div", { class: "middle" }, piles, html("div", { class: "drawn" }, die, spread), words);
-  const table = html("div", { class: "table" }, part("felt"), seats, middle);
+  const table = html("div", { class: "table" }, part("felt"), seats.element, middle);
   deck.ariaHidden = "true";
 
   function draw(view, scene) {
@@ -84,20 +86,21 @@ export function createTable() {
     const gone = view.status === "playing" ? Math.max(0, 1 - cardsLeft / 52) : 0;
 
     table.dataset.mood = view.status === "finished" ? "won" : found && !fateful.wins ? "ace" : "";
+    table.dataset.status = view.status;
     table.classList.toggle("crowded", isCrowded(view));
     table.classList.toggle("tense", view.status === "playing" && cardsLeft <= TENSE_AT_CARDS);
     table.style.setProperty("--tension", (0.85 * gone).toFixed(2));
     gauge.style.setProperty("--gone", gone.toFixed(2));
     deck.className = `deck ${scene.motion ?? ""}`;
 
-    drawSeats(seats, view);
+    seats.draw(view);
     drawSpread(spread, scene, fateful);
     refresh(deck, Math.ceil(cardsLeft / 7), () => drawDeck(cardsLeft));
     refresh(left, [cardsLeft, view.status], () => view.status !== "open" && figure(cardsLeft, "left"));
     put(chance, odds(view, fateful, found));
     refresh(pot, view.pot, () => [
       drawChips(view.pot, view.ante),
-      figure(view.ante ? money(view.pot, view.currency) : "For fun", "pot"),
+      figure(isFree(view) ? "For fun" : money(view.pot, view.currency), "pot"),
     ]);
     refresh(die, scene.die, () => scene.die && drawDie(scene.die.value));
     refresh(words, [scene.lines, view.status, view.players.length], () => caption(view, scene));

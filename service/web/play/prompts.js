@@ -1,0 +1,84 @@
+// The dock's words: what is being asked of the viewer, or else what is going on.
+
+import { html, list } from "../dom.js";
+import { gameOf } from "../table/games.js";
+import { hostOf, nameOf, namesOf, seatOfViewer } from "../table/names.js";
+import { costs } from "../table/terms.js";
+import { isAsked, risk } from "./controls.js";
+import { ending } from "./result.js";
+
+const QUESTIONS = {
+  turn: "Your turn",
+  re_ante: "Stay in?",
+  buy_back: "Buy a way back?",
+  vote: "Who will be the last suspect?",
+};
+
+function freeReturn(view, events) {
+  const victim = events.findLast(({ type, data }) => type === "player_eliminated" && data.cause === "ace")?.data.player;
+  return `If nobody pays, ${victim === view.you.id ? "you return" : `${nameOf(view, victim)} returns`} free, as its latest victim.`;
+}
+
+const ADVICE = {
+  turn: (view) => [view.turn.roll && `${risk(view, view.turn.roll)}.`, gameOf(view).hint(view)],
+  re_ante: () => "Someone went out. Those who do not pay are out too, unless nobody pays.",
+  buy_back: (view, events) => [
+    "If the Ace comes on the next turn, those who paid are back in.",
+    freeReturn(view, events),
+  ],
+  vote: () => "You are a judge. Votes stay secret until the last murder, and the player with more votes loses.",
+};
+
+const paragraph = (...sentences) => {
+  const text = sentences.flat().filter(Boolean).join(" ");
+  return text && html("p", {}, text);
+};
+
+function hosting(view) {
+  const host = hostOf(view);
+  const full = "It starts by itself once every seat is taken.";
+  if (host === view.you?.id) return `You are the host. ${full}`;
+  if (view.players.some((player) => player.id === host))
+    return `${nameOf(view, host)} is the host, and can start the game early.`;
+  return host === "platform" ? full : `The host has not sat down yet. ${full}`;
+}
+
+function beforePlay(view, variant) {
+  if (seatOfViewer(view)) return { heading: "You have a seat", body: paragraph(hosting(view)) };
+  const body = [paragraph(variant.summary), list(costs(view, variant), { class: "points" }), paragraph(hosting(view))];
+  return { heading: `Join this game of ${gameOf(view).name}?`, body };
+}
+
+function standing(view, me) {
+  if (!me) return "You are watching.";
+  if (view.you.vote) return `Your secret vote is for ${nameOf(view, view.you.vote)}.`;
+  return me.status === "judge" && "You are a judge, with a vote when two are left.";
+}
+
+function goingOn(view, me) {
+  if (view.status === "playing" && !(view.phase in QUESTIONS)) return "The table is getting ready…";
+  if (view.turning || !view.waiting_for.length || view.waiting_for.includes(me?.id)) return "Watch the cards…";
+  return `${me && me.status !== "in" ? "You are out. " : ""}Waiting for ${namesOf(view, view.waiting_for)}`;
+}
+
+/** `{heading, body}`. What the viewer must do comes from the `live` view; all else from the `shown`, to spoil nothing. */
+export function prompt({ live, shown, scene, events, variant }) {
+  if (live.held) {
+    const body = paragraph(
+      "The staff are checking its money. No clock runs, and nothing is taken or paid, until they have finished.",
+    );
+    return { heading: "This game is on hold", body };
+  }
+  if (live.status === "open") return beforePlay(live, variant);
+  if (shown.phase === "over") return ending(shown, events);
+  if (live.status === "playing" && seatOfViewer(live)?.away) {
+    return { heading: "You are away", body: paragraph("The table plays your turns until you are back.") };
+  }
+  const me = seatOfViewer(shown);
+  const aside = seatOfViewer(live)?.status === "in" && gameOf(live).aside(live, scene);
+  if (!isAsked(live)) return { heading: goingOn(shown, me), body: paragraph(standing(shown, me), aside) };
+  return {
+    heading: QUESTIONS[live.phase] ?? QUESTIONS.turn,
+    body: paragraph(aside, ADVICE[live.phase]?.(live, events)),
+  };
+}

@@ -1,0 +1,38 @@
+// Makes a tap show at once, and count once.
+
+const DOUBLE_TAP_MS = 600;
+let tappedAt = -Infinity;
+
+/** For a button that spends money. If it appears under a finger that has just tapped, it waits out a second tap. */
+export function spending(button) {
+  const wait = tappedAt + DOUBLE_TAP_MS - performance.now();
+  if (wait <= 0) return button;
+  button.disabled = true;
+  setTimeout(() => (button.disabled = false), wait);
+  return button;
+}
+
+/** Wraps `send` so that `element` takes one move at a time, and is marked busy until that is answered. */
+export function oneAtATime(element, send) {
+  element.addEventListener(
+    "click",
+    (event) => {
+      if (!event.target.closest("button")) return;
+      tappedAt = performance.now();
+      if (event.detail < 2 && element.ariaBusy !== "true") return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
+  element.ariaBusy = "false";
+  return async (...move) => {
+    if (element.ariaBusy === "true") return;
+    element.ariaBusy = "true";
+    try {
+      return await send(...move);
+    } finally {
+      element.ariaBusy = "false";
+    }
+  };
+}
