@@ -1,5 +1,5 @@
 -- The only write to a game. Lua does not roll back, so every check comes before the first change.
-local log, requests, intents, subscribed, announcements, held, epoch = unpack(KEYS, 1, 7)
+local log, requests, intents, subscribed, announcements, held, epoch, feed = unpack(KEYS, 1, 8)
 local expected, token, version, payload, request, record, keep_ms, intent, channel, game_id, plan = unpack(ARGV)
 
 local tail = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
@@ -19,6 +19,7 @@ if moved_on then return {'conflict'} end
 if intent ~= '' and redis.call('HEXISTS', intents, intent) == 0 then return {'claimed'} end
 
 redis.call('XADD', log, version .. '-0', 't', token, 'e', payload)
+if plan.feed then redis.call('XADD', feed, '*', 'e', plan.feed) end
 if plan.lift then redis.call('HDEL', held, game_id) end
 if intent ~= '' then redis.call('HDEL', intents, intent) end
 if request ~= '' then
@@ -33,7 +34,7 @@ for _, change in ipairs(plan.changes) do
     redis.call('ZREM', KEYS[change[1]], change[2])
   end
 end
-for _, wanted in ipairs(redis.call('SMISMEMBER', subscribed, unpack(plan.types))) do
+for _, wanted in ipairs(redis.call('SMISMEMBER', subscribed, '*', unpack(plan.types))) do
   if wanted == 1 then
     local mark = redis.call('GET', epoch)
     redis.call('ZADD', announcements, plan.at, plan.announcement .. (mark and ':' .. mark or ''))

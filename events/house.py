@@ -45,7 +45,7 @@ class House:
             calls = WalletCalls(settings.wallet_url, settings.wallet_secret, settings.ca_bundle)
             self.wallets[PLATFORM_WALLET] = PlatformWallet(calls, self.players, self.breaker)
 
-        self.log = Log(store)
+        self.log = Log(store, feeds=settings.feed_hours > 0)
         self.games = Games(self.log)
         self.lobby = Lobby(store)
         self.due = Due(store)

@@ -10,6 +10,7 @@ from redis.exceptions import ConnectionError as ConnectionLost
 
 from events import codec, epoch, holds
 from events.changes import Change
+from events.feed import keys as feed
 from events.holds import Held, Override, overtaken
 from events.idempotency import KEEP_MS, Record, Repeated, Request
 from events.intents import swept
@@ -37,8 +38,9 @@ class Conflict(Exception):
 
 
 class Log:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, feeds: bool = True) -> None:
         self._store = store
+        self._feeds = feeds
         self._keys = store.keys
 
     def entries(self, game_id: str, since: int = 1, page: int = PAGE_ENTRIES) -> Iterator[Entry]:
@@ -89,7 +91,7 @@ class Log:
         """Gives the new token. Raises Repeated, Held or Conflict with nothing written."""
         first, last, token = events[0].version, events[-1].version, secrets.token_urlsafe(6)
         opening, partition = first == 1, partition_of(game_id)
-        names = {"intents": 3, "subscribed": 4, "due:announce": 5, holds.KEY: 6, epoch.KEY: 7}
+        names = {"intents": 3, "subscribed": 4, "due:announce": 5, holds.KEY: 6, epoch.KEY: 7, feed.ENTRIES: 8}
         plan: dict[str, object] = {
             "changes": [
                 (names.setdefault(key, len(names) + 3), member, *(() if score is None else (str(score),)))
@@ -99,6 +101,8 @@ class Log:
             "at": str(events[0].at),
             "announcement": f"events:{game_id}:{first}:{last}",
         }
+        if self._feeds:
+            plan["feed"] = f"{game_id} {first} {last}"
         if override:
             plan |= {"hold": override.hold.encode(), "lift": override.lift}
         record = Record(request.fingerprint, first, last, game_id if opening else "").encode() if request else ""

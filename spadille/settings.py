@@ -38,6 +38,7 @@ class Settings:
     wallet_secret: tuple[str, ...] = ()
     webhook_allow: tuple[Network, ...] = ()
     ca_bundle: str = ""
+    feed_hours: int = 72
     currencies: Mapping[str, int] = field(default_factory=dict)
     public_url: str = ""
 
@@ -161,6 +162,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "wallet_url": _http_url,
     "wallet_secret": _signing_secrets,
     "ca_bundle": str,
+    "feed_hours": _number(0, 24 * 366),
     "currencies": _decimal_places,
     "public_url": _http_url,
     "webhook_allow": lambda text: tuple(ipaddress.ip_network(item, strict=False) for item in _items(text)),

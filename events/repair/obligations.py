@@ -55,15 +55,6 @@ class Obligation(NamedTuple):
         return self.id.partition(":rollback:")[2] or None
 
 
-def ids_owed(state: State) -> dict[str, Work]:
-    """A game's debts and unshared pools, each with the work that should be on a due list for it."""
-    partition, lane = partition_of(state.id), due.money_lane(state.table.wallet)
-    debts = {debt: Work(lane, partition, f"debt:{debt}") for debt in state.debts}
-    return debts | {
-        f"{state.id}:pool:{pool}": Work(due.MONEY, partition, f"pool:{state.id}:{pool}") for pool in state.closed_pools
-    }
-
-
 class Obligations:
     def __init__(self, house: House) -> None:
         self._house = house

@@ -1,20 +1,28 @@
 """A host whose clock is wrong moves nobody's deadline."""
 
 import re
-import shutil
 import time
 
 import pytest
 
 from spadille.rules import parse_time
-from tests.harness.processes import SPADILLE, eventually
+from tests.harness.processes import ROOT, SPADILLE, eventually
 
 
-@pytest.mark.skipif(not shutil.which("faketime"), reason="It needs Debian's faketime.")
-def test_processes_an_hour_out_keep_the_stores_time_and_a_metric_shows_it(deploy):
+def with_clock_out(folder, seconds):
+    """The `spadille` command, on a host whose clock is this far ahead."""
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(
+        f"import time\ntrue = time.time_ns\ntime.time_ns = lambda: true() + {seconds} * 10**9\n"
+        "time.time = lambda: time.time_ns() / 1e9\n"
+    )
+    return "env", f"PYTHONPATH={folder}:{ROOT}", *SPADILLE
+
+
+def test_processes_an_hour_out_keep_the_stores_time_and_a_metric_shows_it(deploy, tmp_path):
     service = deploy(workers=0)
-    service.add_worker(("faketime", "--exclude-monotonic", "-f", "-1h", *SPADILLE, "worker"))
-    fast = service.add_api(("faketime", "--exclude-monotonic", "-f", "+1h", *SPADILLE, "api"))
+    service.add_worker((*with_clock_out(tmp_path / "slow", -3600), "worker"))
+    fast = service.add_api((*with_clock_out(tmp_path / "fast", 3600), "api"))
     won = service.table(max_players=2).seat(service.player().at(fast.url), service.player().at(fast.url))
     won.knock_out()
 

@@ -51,21 +51,21 @@ def test_a_wallet_that_is_down_is_only_probed_and_its_return_is_noticed(outside,
 
 
 def test_a_winner_does_not_wait_behind_rollbacks(outside, wallet, user):
-    playing, lobby, ann = outside.table(max_players=2).seat(user(), user()), outside.table(), user()
+    table, ann = outside.table(max_players=2), user()
     stuck = threading.Event()
 
     def trouble(call, act):
         if call["type"] == "rollback":
             stuck.wait(60)
         # A redirect is no refusal, so the stake is rolled back, and yet the wallet is not down.
-        return 302 if call["type"] == "debit" else act()
+        return 302 if (call["type"], call["external_id"]) == ("debit", ann.external_id) else act()
 
     wallet.trouble = trouble
     for _ in range(150):
-        lobby.attempt(ann, "ante")
-    playing.knock_out()
+        table.attempt(ann, "ante")
+    table.seat(user(), user()).knock_out()
 
     try:
-        assert playing.settled(20)
+        assert table.settled(20)
     finally:
         stuck.set()
