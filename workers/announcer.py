@@ -40,5 +40,5 @@ def _fan_out(house: House, work: Work, endpoints: list[Endpoint]) -> None:
     game_id, first, last, *epoch = work.subject.split(":")
     events = house.log.events(game_id, int(first) - 1, int(last))
     for endpoint in endpoints:
-        if wanted := [event for event in events if event.type in endpoint.types and event.at >= endpoint.created_at]:
+        if wanted := list(filter(endpoint.wants, events)):
             Deliveries(house.store, endpoint.id).add([Delivery.of(game_id, event, *epoch) for event in wanted])

@@ -10,11 +10,13 @@ from events.due import ANNOUNCE, Due, Work
 from events.idempotency import KEEP_MS, Request, require_same_body
 from events.webhooks.keys import PARTITION, PARTS, key, part, request_key, sending
 from spadille.ids import random_id
-from spadille.rules import Refusal
+from spadille.rules import Event, Refusal
 from spadille.storage.store import Script, Store
 from spadille.times import now_ms
 
 MAX_ENDPOINTS = 10
+# append.lua knows it too.
+EVERY_TYPE = "*"
 DEFAULT_TYPES = ("game_started", "game_finished", "game_cancelled", "side_bets_settled", "payout_completed")
 # The request that made a change has this long to pass it on, before a worker does.
 _SPREAD_AFTER_MS = 1000
@@ -35,6 +37,9 @@ class Endpoint(NamedTuple):
 
     def encode(self) -> bytes:
         return orjson.dumps(tuple(self))
+
+    def wants(self, event: Event) -> bool:
+        return event.at >= self.created_at and (event.type in self.types or EVERY_TYPE in self.types)
 
     def secrets_at(self, moment: int) -> list[str]:
         return [self.secret, self.old_secret] if moment < self.old_secret_until else [self.secret]

@@ -7,7 +7,7 @@ from apispec import APISpec
 from marshmallow import Schema, ValidationError, fields, validate
 
 from events.webhooks.courier import ANSWER_SECONDS
-from events.webhooks.endpoints import DEFAULT_TYPES
+from events.webhooks.endpoints import DEFAULT_TYPES, EVERY_TYPE
 from events.webhooks.keys import STATUSES
 from service.contract.fields import (
     Answer,
@@ -60,7 +60,7 @@ class NewWebhook(Body):
         metadata={"description": "Its host must be public, or in `SPADILLE_WEBHOOK_ALLOW`."},
     )
     types = fields.List(
-        one_of(EVENT_TYPES, "An event's type."),
+        one_of((*EVENT_TYPES, EVERY_TYPE), "An event's type, or `*` for all, those of later releases too."),
         validate=validate.Length(1, 100),
         metadata={"description": f"By default {', '.join(f'`{kind}`' for kind in DEFAULT_TYPES)}."},
     )

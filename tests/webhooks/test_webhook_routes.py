@@ -235,3 +235,16 @@ def test_the_owner_sees_that_a_410_paused_the_webhook_and_resumes_it(site, recei
     assert site.platform.post(f"{path}/resume")["paused_at"] is None
 
     eventually(lambda: deliveries(site, path, status="delivered"))
+
+
+def test_a_star_gets_every_event_once(site, receive):
+    receiver = receive()
+    path, _ = subscribe(site, receiver, "*", "game_started")
+    table = site.started(2)
+    table.play_out()
+    events = table.events()
+
+    eventually(lambda: len(deliveries(site, path, status="delivered", limit=1000)) >= len(events))
+
+    got = [each.json["data"] for each in receiver.received]
+    assert sorted(each["version"] for each in got if each["game_id"] == table.id) == [e["version"] for e in events]
