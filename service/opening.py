@@ -14,15 +14,10 @@ MAX_TABLES_WITH_BOTS = 10
 
 
 def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: Request | None) -> State:
-    house, player = call.house, call.viewer.player
-    settings = {**wanted, "options": {"rake_bps": house.settings.rake_bps, **wanted.get("options", {})}}
-    settings["wallet"] = house.wallet_for(settings.get("currency", PLAY_MONEY))
-    if settings.get("private"):
-        settings.setdefault("invite", random_id())
+    house, player, settings = call.house, call.viewer.player, house_settings(call, wanted)
     try:
         if player:
-            # Rights are judged on the table as the rules would set it up, defaults and all.
-            require_may_open(call, fold(None, create(game_id, settings, player, now_ms(), bytes(32))).table)
+            require_may_open(call, table_as_opened(game_id, settings, player).table)
             if house.lobby.count_open_tables(player) >= MAX_OPEN_TABLES:
                 raise Refusal("limit_reached", f"You have {MAX_OPEN_TABLES} tables waiting. Start or cancel one.")
         else:
@@ -30,6 +25,20 @@ def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: Reques
     except Refusal as refusal:
         return house.commands.repeat_or_refuse(game_id, request, refusal, opening=True).state
     return house.commands.open_table(game_id, settings, call.caller.actor, request)
+
+
+def house_settings(call: Call, wanted: dict[str, Any]) -> dict[str, Any]:
+    """With what the house adds to those that were asked for."""
+    settings = {**wanted, "options": {"rake_bps": call.house.settings.rake_bps, **wanted.get("options", {})}}
+    settings["wallet"] = call.house.wallet_for(settings.get("currency", PLAY_MONEY))
+    if settings.get("private"):
+        settings.setdefault("invite", random_id())
+    return settings
+
+
+def table_as_opened(game_id: str, settings: dict[str, Any], creator: str) -> State:
+    """As the rules would set it up, defaults and all. Nothing is stored."""
+    return fold(None, create(game_id, settings, creator, now_ms(), bytes(32)))
 
 
 def require_room_for_bots(call: Call, state: State) -> None:

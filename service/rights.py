@@ -48,8 +48,9 @@ def allowed_actions(call: Call, table: Table, actions: list[dict[str, Any]]) -> 
     return allowed
 
 
-def rake_is_the_platforms() -> Refusal:
-    return Refusal("forbidden", "Only the platform may set the rake.")
+def require_no_rake_named(call: Call, wanted: dict[str, Any]) -> None:
+    if call.viewer.player and "rake_bps" in wanted.get("options", {}):
+        raise Refusal("forbidden", "Only the platform may set the rake.")
 
 
 def _suspended(call: Call) -> bool:

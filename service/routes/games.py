@@ -18,7 +18,7 @@ from service.heavy_reads import state_as_of
 from service.opening import open_table
 from service.operations import ANY_CALLER, ANYONE, Routes
 from service.responses import JsonResponse
-from service.rights import rake_is_the_platforms
+from service.rights import require_no_rake_named
 from service.showing import view_for_caller
 from spadille import rules
 from spadille.ids import digest, is_player_id, new_game_id
@@ -49,8 +49,7 @@ def create_game(call: Call) -> Response:
     `dealer`. A player may have 20 tables waiting at once.
     """
     wanted, request, keys = call.body, call.request, call.house.store.keys
-    if call.viewer.player and "rake_bps" in wanted.get("options", {}):
-        raise rake_is_the_platforms()
+    require_no_rake_named(call, wanted)
     # A repeat has to look in the same partition, knowing only its key.
     partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
     state = open_table(call, new_game_id(partition), wanted, request)
@@ -65,18 +64,18 @@ def create_game(call: Call) -> Response:
 def list_games(call: Call) -> dict[str, Any]:
     """List tables.
 
-    Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too.
+    Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too. Where
+    `ante` or `currency` is combined with `variant` or `player`, a page may be short: go on until `next_cursor` is null.
     """
     query = call.query
     statuses = [query["status"]] if "status" in query else rules.STATUSES
-    game_ids, before = call.house.lobby.page(
-        _scope(call), statuses, query.get("variant"), query.get("cursor"), query["limit"]
-    )
+    search = lobby.Search(_scope(call), statuses, query.get("variant"), query.get("currency"), query.get("ante"))
+    game_ids, before = call.house.lobby.page(search, query.get("cursor"), query["limit"])
     held, views, unreadable = call.house.holds.among(game_ids), [], []
     for game_id in game_ids:
         try:
             with reading(game_id):
-                if (game := call.house.games.find(game_id)) and game.state.status in statuses:
+                if (game := call.house.games.find(game_id)) and search.finds(game.state):
                     views.append(view_for_caller(call, game.state, game_id in held))
         except Unreadable:
             unreadable.append(game_id)
