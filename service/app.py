@@ -1,9 +1,10 @@
 """The Flask application: every route, and one way out for every error."""
 
 import logging
+from functools import lru_cache
 from typing import Any
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -30,7 +31,17 @@ _TRY_AGAIN = "The request may have taken effect: send it again with the same Ide
 logger = logging.getLogger(__name__)
 
 
+class LimitedRequest(Request):
+    @property
+    def max_content_length(self) -> int | None:  # type: ignore[override]
+        """One more than is allowed, as Werkzeug cuts chunks off there without a word. A short body needs no guard."""
+        length = self.content_length
+        return MAX_BYTES + 1 if length is None or length > MAX_BYTES else None
+
+
 class Api(Flask):
+    request_class = LimitedRequest
+
     def log_exception(self, exc_info: Any) -> None:
         """Flask's own line quotes the path, where a client can put a credential."""
         logger.error("A request failed", exc_info=exc_info)
@@ -40,8 +51,8 @@ def create_app(services: Services, meter: Meter) -> Flask:
     settings = services.house.settings
     app = Api(__name__, static_folder=None)
     app.url_map.merge_slashes = False
-    # One more than is allowed, as Werkzeug cuts a chunked body off at this length without a word.
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES + 1
+    # Flask would ask anew, for each hook of each request, whether it is a coroutine.
+    app.ensure_sync = lru_cache(maxsize=1024)(app.ensure_sync)  # type: ignore[method-assign]
     app.extensions[DISPATCHER] = Dispatcher(services, PlayerLimit(services.house.store, settings.rate_limit))
     for name, routes in routes_by_module().items():
         app.register_blueprint(routes, name=name)

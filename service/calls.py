@@ -122,7 +122,7 @@ class Call:
             raw = self.http.get_data()
         except RequestEntityTooLarge:
             return _too_large()
-        except ClientDisconnected:
+        except (ClientDisconnected, OSError):
             return _broken()
         if len(raw) > MAX_BYTES:
             return _too_large()

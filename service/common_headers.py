@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from flask import Flask, Response
+from flask import Blueprint, Flask, Response, request
 from flask_cors import CORS
-
-_ALWAYS = (("Vary", "Origin"), ("X-Content-Type-Options", "nosniff"))
 
 
 def add_common_headers(app: Flask, origins: Sequence[str]) -> None:
-    app.after_request(_add_own)
+    # flask-cors hangs its hook here, so that a request with no Origin, as from a server, need not pay for it.
+    holder = Blueprint("cors", __name__)
     CORS(
-        app,
+        holder,
         # As patterns of our own making, or flask-cors would take the brackets of an IPv6 address for one.
         origins="*" if "*" in origins else [re.compile(rf"(?i){re.escape(origin)}\Z") for origin in origins],
         send_wildcard=True,
@@ -22,13 +21,15 @@ def add_common_headers(app: Flask, origins: Sequence[str]) -> None:
         allow_headers="*",
         expose_headers=["ETag", "Location", "Retry-After", "X-Request-Id"],
         max_age=7200,
-        intercept_exceptions=False,
     )
+    [add_cors] = holder.after_request_funcs[None]
 
-
-def _add_own(response: Response) -> Response:
-    headers = response.headers
-    headers.setdefault("Cache-Control", "no-store")
-    for name, value in _ALWAYS:
-        headers.add(name, value)
-    return response
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        headers = response.headers
+        headers.setdefault("Cache-Control", "no-store")
+        headers.add("Vary", "Origin")
+        headers.add("X-Content-Type-Options", "nosniff")
+        if "HTTP_ORIGIN" in request.environ:
+            add_cors(response)
+        return response

@@ -20,6 +20,10 @@ _resting = threading.Lock()
 def event_pages(games: Games, game: Game, after: int = 0, until: int | None = None) -> Iterator[list[Event]]:
     """The versions after `after`, up to `until` or the game's own. A read of one page waits for nobody."""
     until = game.state.version if until is None else min(until, game.state.version)
+    if until > after >= game.recent[0].version - 1:
+        # In memory, as for every viewer of every move.
+        yield games.events(game, after, until - after)
+        return
     short = until - after <= PAGE_EVENTS
     while after < until:
         if not short:

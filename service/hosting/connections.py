@@ -20,6 +20,8 @@ WRITE_SECONDS = 10
 PIECE_BYTES = 32 * 1024
 # While stopping, how long a connection that has just been used still has to bring a request.
 LAST_CALL_SECONDS = 1
+# A client that sends without pause must not starve the others.
+REQUESTS_IN_A_ROW = 8
 
 _idle_since: WeakKeyDictionary[socket.socket, float] = WeakKeyDictionary()
 
@@ -66,8 +68,8 @@ def post_request(_: object, request: Any, environ: WSGIEnvironment, response: An
         client = environ["gunicorn.socket"]
         client.settimeout(None)
         _idle_since[client] = time.monotonic()
-        # A client that sends without pause must not starve the others.
-        gevent.sleep(0)
+        if request.req_number % REQUESTS_IN_A_ROW == 0:
+            gevent.sleep(0)
 
 
 def in_pieces(response: "Response") -> "Response":

@@ -55,8 +55,10 @@ class Server(BaseApplication):  # type: ignore[misc]
             "limit_request_fields": MAX_HEADERS,
             # With room for the colon, the space and the line's end.
             "limit_request_field_size": MAX_HEADER_BYTES + 4,
-            # SPADILLE_PROXIES says whose forwarding headers count.
-            "forwarded_allow_ips": "",
+            # Forwarding headers are left to ProxyFix, so gunicorn need not check who sent them.
+            "secure_scheme_headers": {},
+            "forwarder_headers": "",
+            "forwarded_allow_ips": "*",
             "loglevel": "warning",
             "control_socket_disable": True,
             "on_starting": _start_logging,

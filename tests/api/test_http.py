@@ -134,7 +134,7 @@ def test_32_kib_of_address_and_headers_are_taken(service, sent):
 
 
 def test_a_trailer_or_an_underscore_cannot_pose_as_a_header(service):
-    posing = GUEST + b"X_Request_Id: posed\r\n" + CHUNKED[:-2] + b"X-Request-Id: posed\r\n\r\n"
+    posing = GUEST + b"X_Request_Id: posed\r\nSCRIPT_NAME: /posed\r\n" + CHUNKED[:-2] + b"X-Request-Id: posed\r\n\r\n"
 
     received = exchange(service, posing + LAST[:-2] + b"X-Request-Id: given \r\n\r\n")
 
