@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import gevent
 from gunicorn.app.base import BaseApplication
+from gunicorn.http import message
 
 from service.hosting import connections
 from spadille.logs import start_logging
@@ -27,7 +28,8 @@ if TYPE_CHECKING:
 
 MAX_CONNECTIONS = 10_000
 MAX_HEADERS = 100
-MAX_HEADER_BYTES = 32 * 1024
+# An address or a header of 32 KiB, with the rest of its line.
+MAX_LINE_BYTES = 32 * 1024 + 32
 # How long a connection may sit idle, or take to send a request's head.
 IDLE_SECONDS = 20
 STOP_SECONDS = 10
@@ -43,6 +45,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         super().__init__()
 
     def load_config(self) -> None:
+        # Above this constant, the setting offers only no limit at all.
+        message.MAX_REQUEST_LINE = MAX_LINE_BYTES
         options = {
             "bind": f"fd://{self._descriptor}",
             "workers": self._settings.api_processes,
@@ -50,11 +54,9 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_connections": MAX_CONNECTIONS,
             "keepalive": IDLE_SECONDS,
             "graceful_timeout": STOP_SECONDS,
-            # The only value that allows more than 8 KiB. The limit is then 1 MiB.
-            "limit_request_line": 0,
+            "limit_request_line": MAX_LINE_BYTES,
             "limit_request_fields": MAX_HEADERS,
-            # With room for the colon, the space and the line's end.
-            "limit_request_field_size": MAX_HEADER_BYTES + 4,
+            "limit_request_field_size": MAX_LINE_BYTES,
             # Forwarding headers are left to ProxyFix, so gunicorn need not check who sent them.
             "secure_scheme_headers": {},
             "forwarder_headers": "",

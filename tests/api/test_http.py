@@ -91,7 +91,7 @@ UNSOUND = {
     "a broken chunk": GUEST + b"Transfer-Encoding: chunked\r\n\r\n2\r\n{}}\r\n0\r\n\r\n",
 }
 TOO_LONG = {
-    "a long address": (b"GET /" + b"a" * 2**20 + b" HTTP/1.1\r\n\r\n", 414),
+    "a long address": (b"GET /" + b"a" * 33_000 + b" HTTP/1.1\r\n\r\n", 414),
     "many headers": (GUEST + b"X-Padding: padding\r\n" * 99 + SIZED, 431),
     "a long header": (GUEST + b"X-Padding: " + b"a" * 33_000 + b"\r\n" + SIZED, 431),
     "a long trailer": (GUEST + CHUNKED[:-2] + b"X-Padding: " + b"a" * 33_000 + b"\r\n\r\n", 400),

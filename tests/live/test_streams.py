@@ -2,6 +2,7 @@ import http.client
 import json
 import random
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
@@ -187,6 +188,16 @@ def _read_to_the_end(connection):
     return b"".join(iter(lambda: connection.recv(65536), b""))
 
 
+def _read_slowly(connection):
+    """At 12 KB a second, for longer than one write may take."""
+    received, started = b"", time.monotonic()
+    while part := connection.recv(2048):
+        received += part
+        if len(received) < 180_000:
+            time.sleep(max(0, started + len(received) / 12_000 - time.monotonic()))
+    return received
+
+
 def test_a_body_that_is_slow_to_arrive_holds_up_no_other(service):
     with _connect(service, "POST /v1/games HTTP/1.0") as slow:
         slow.sendall(b"Content-Length: 2\r\n\r\n{")
@@ -227,6 +238,9 @@ def test_slow_clients_are_dropped_without_delaying_others_and_can_resume(service
         deaf.sendall(b"\r\n")
         idle = stack.enter_context(service.platform.stream(f"{table.path}/stream?after={state.version}"))
         mute = [stack.enter_context(_connect(service, "POST /v1/games HTTP/1.0")) for _ in range(200)]
+        steady = stack.enter_context(_connect(service, "GET /openapi.yaml HTTP/1.0"))
+        steady.sendall(b"\r\n")
+        slowly_read = stack.enter_context(ThreadPoolExecutor()).submit(_read_slowly, steady)
         mute[0].sendall(b"Content-Length: 10\r\n\r\n{")
 
         assert service.started().play_out()["settled"]
@@ -235,6 +249,7 @@ def test_slow_clients_are_dropped_without_delaying_others_and_can_resume(service
         assert _read_to_the_end(mute[-1]) == b""
         last_whole_message = _read_to_the_end(deaf).split(b"\n\n")[-2]
 
+    assert slowly_read.result().endswith(service.anyone.send("GET", "/openapi.yaml").content)
     seen = json.loads(last_whole_message.partition(b"data: ")[2])["version"]
     assert seen < state.version
     with service.platform.stream(f"{table.path}/stream", {"Last-Event-ID": str(seen)}) as stream:
