@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 class LimitedRequest(Request):
-    @property
+    @property  # type: ignore[misc]
     def max_content_length(self) -> int | None:  # type: ignore[override]
         """One more than is allowed, as Werkzeug cuts chunks off there without a word. A short body needs no guard."""
         length = self.content_length
