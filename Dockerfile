@@ -1,4 +1,9 @@
 FROM python:3.11-slim-bookworm AS build
+# gunicorn's C parser may come as source.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends gcc libc6-dev \
+    && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY requirements/run.txt requirements/
 RUN python -m venv /opt/spadille \

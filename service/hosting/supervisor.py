@@ -16,6 +16,7 @@ from service.hosting.children import Child, stop_together
 from service.hosting.data_folder import DataFolder
 from service.hosting.launching import address_of, api_command, listen, worker_command
 from service.hosting.private_redis import private_redis
+from spadille.outbound import trusted
 from spadille.settings import PREFIX, Settings, SetupError, read_settings
 from spadille.storage.readiness import check_queue_at_start, explain
 
@@ -49,6 +50,7 @@ def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, st
                 environment[f"{PREFIX}GUESTS"] = "on"
         settings = read_settings(environment)
         settings.require("platform_keys", "admin_keys", "secret")
+        trusted(settings.ca_bundle)
         # Held here, so that clients wait in its backlog while the API restarts.
         listener = stack.enter_context(listen(host, port))
         if folder:
