@@ -12,6 +12,7 @@ from functools import partial
 from redis import Redis
 from rq import Queue
 
+from events.feed import trimming
 from events.house import House
 from events.metrics import Meter
 from events.pulse import WORKER_SILENCE_MS
@@ -45,6 +46,8 @@ class WorkerProcess:
         Meter(self._house, "worker").start()
         self._repeat("clock", partial(clock.run_clocks, self._house), clock.POLL_SECONDS)
         self._repeat("announcer", partial(announcer.announce, self._house), announcer.POLL_SECONDS)
+        trim = partial(trimming.trim, self._house.store, self._house.settings.feed_hours)
+        self._repeat("feed trimmer", trim, trimming.TRIM_SECONDS)
         # The relays may only read for hours. Sharing a client with the heartbeat, they learn of a failover from it.
         shared, prefix = connect(self._queue_url, text=False), self._house.settings.key_prefix
         for lane in (*LANES, *OUTSIDE_LANES) if self._house.settings.wallet_url else LANES:
