@@ -9,9 +9,9 @@ from redis.exceptions import NoPermissionError, ResponseError
 
 from events.progress import Progress
 from spadille.settings import SetupError
-from spadille.storage.cluster import Cluster
 from spadille.storage.connections import connect
 from spadille.storage.trips import borrowed
+from spadille.storage.urls import CLUSTER
 from spadille.times import now_ms
 
 ACL = "user backup on >PASSWORD -@all +info +select +replconf +sync"
@@ -30,12 +30,12 @@ class Snapshot(NamedTuple):
 
 
 def take_snapshot(url: str, path: Path, progress: Progress) -> Snapshot:
+    if url.partition(":")[0].endswith(f"+{CLUSTER}"):
+        raise _is_a_cluster()
     with connect(url) as redis:
-        if isinstance(redis, Cluster):
-            raise _is_a_cluster()
         try:
             info, at = redis.info("server"), now_ms()
-            if "cluster" in (info.get("redis_mode"), info.get("server_mode")):
+            if CLUSTER in (info.get("redis_mode"), info.get("server_mode")):
                 raise _is_a_cluster()
             _download(redis, path, progress)
         except ResponseError as error:

@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -24,6 +25,8 @@ def command(output: Path, data_dir: Path | None, as_json: bool) -> None:
     It takes Redis's own snapshot, so it needs a Redis user who may SYNC, and a Redis on this machine to read it.
     """
     with plain_errors(output), shown_progress() as progress, ExitStack() as stack:
+        # As with Ctrl-C, the snapshot and the draft are removed: they have every secret.
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         settings = read_settings(os.environ)
         # A given Redis is not opened as a store, as a backup's user may neither read nor write a key.
         if data_dir or not settings.redis_url:

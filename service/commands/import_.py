@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from events.audit.wallet_file import COLUMNS
 from events.transfer.importing import CheckedFile, import_file
 from service.cli import data_dir_option
 from service.hosting.admin_access import opened_house
@@ -35,4 +36,5 @@ def command(file: Path, no_hold: bool, data_dir: Path | None, as_json: bool) -> 
     if done.held_games and not as_json:
         say(f"Held: {number_of(done.held_games, 'game')}, which may have gone on since the backup.")
         say("Export the wallet's statement up to now, and run: spadille reconcile --wallet FILE --apply")
+        say("With only the built-in ledger, FILE needs just the header: " + ",".join(COLUMNS))
         say("Or release, cancel or void each one: GET /v1/admin/holds lists them.")
