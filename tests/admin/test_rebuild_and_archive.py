@@ -3,6 +3,7 @@ import pytest
 from events import statement
 from events.audit.reconciliation import reconcile
 from events.intents import Intent
+from events.lobby import Search
 from events.records import longest_safe_draws
 from events.repair import rebuild as rebuilding
 from events.transfer import archiving
@@ -82,7 +83,7 @@ def test_a_move_made_during_a_rebuild_is_not_undone(house, monkeypatch):
     monkeypatch.setattr(rebuilding, "read_history", read_and_fall_behind)
 
     assert rebuilding.rebuild(house).corrections == 0
-    assert house.lobby.page("all", ["playing"], None, None, 10) == ([], None)
+    assert house.lobby.page(Search("all", ["playing"]), None, 10) == ([], None)
 
 
 def test_a_damaged_log_keeps_its_rows_and_is_named(house):
@@ -104,7 +105,7 @@ def test_archived_games_leave_redis_still_balance_and_replay_from_the_file(stock
 
     assert [each.id for each in stocked.settled if busy.games.find(each.id)] == []
     assert all(busy.games.find(each.id) for each in stocked.unsettled)
-    assert set(busy.lobby.page("all", ["finished"], None, None, 99)[0]) <= {each.id for each in stocked.unsettled}
+    assert set(busy.lobby.page(Search("all", ["finished"]), None, 99)[0]) <= {each.id for each in stocked.unsettled}
     found = ran(busy, "reconcile")
     assert found["totals"]["USD"]["archived"] + found["totals"]["USD"]["rake"] == rake
     assert ran(busy, "rebuild")["corrections"] == 0
@@ -120,7 +121,7 @@ def test_an_archive_imported_into_its_own_store_undoes_the_archiving(busy, tmp_p
 
     ran(busy, "import", tmp_path / "old")
 
-    assert contents(busy) == before
+    assert contents(busy, leaving=(":epoch", ":feed:archived")) == before
 
 
 def test_a_forged_payout_for_an_archived_game_is_still_caught(house, tmp_path):

@@ -7,6 +7,7 @@ from redis.exceptions import ConnectionError as ConnectionLost
 
 from events.audit.reconciliation import reconcile
 from events.idempotency import Request
+from events.lobby import Search
 from events.transfer import raw_keys
 from events.transfer.exporting import export_all
 from events.webhooks.endpoints import Endpoints
@@ -40,7 +41,7 @@ def test_imported_games_can_be_found_and_neither_pay_nor_send_nor_unbalance(stoc
 
     for game in stocked.settled:
         assert house.log.events(game.id) == stocked.house.log.events(game.id)
-    listed, _ = house.lobby.page(stocked.settled[0].players[0], ["finished"], None, None, 100)
+    listed, _ = house.lobby.page(Search(stocked.settled[0].players[0], ["finished"]), None, 100)
     assert sorted(listed) == sorted(game.id for game in stocked.settled)
     assert not [name for name in contents(house) if ":due:" in name or name.endswith(("balances", "journal"))]
     found = ran(house, "reconcile")
@@ -128,7 +129,7 @@ def test_a_backup_keeps_a_damaged_log_as_it_was(house, tmp_path):
     rewrite_log(house, tampered.id, lambda row: row[0] == "game_finished" and row[3].update(pot=1))
 
     assert ran(house, "export", "--all", "--output", tmp_path / "all")["unreadable"] == 1
-    ran(copy, "import", tmp_path / "all")
+    ran(copy, "import", tmp_path / "all", "--no-hold")
 
     assert contents(copy) == contents(house)
     assert run(house, "export", "--output", tmp_path / "games").exit_code == 1

@@ -78,6 +78,14 @@ def test_an_old_backup_restores_the_recorded_store_whose_read_models_are_todays(
     ran(restored, "import", recording / "all.jsonl.gz")
 
     assert contents(restored) == contents(recorded)
+    before = contents(recorded)
+    ran(recorded, "rebuild")
+    after = contents(recorded)
+    # The lobby has gained indexes, and nothing else may change.
+    assert after.keys() == before.keys()
+    for name in (name for name in before if after[name] != before[name]):
+        assert name.endswith(":lobby")
+        assert set(before[name][0]) < set(after[name][0])
     assert ran(recorded, "rebuild")["corrections"] == 0
 
 
