@@ -1,6 +1,7 @@
 """Clients that retry as the API tells them to, and keep their own record of what they were told."""
 
 import random
+import threading
 import time
 import uuid
 from collections import Counter
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import requests
 
 from tests.chaos.outside import LEDGER_CURRENCY, OUTSIDE_CURRENCY
-from tests.harness.client import Client, succeeded
+from tests.harness.client import Client, at_once, succeeded
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY
 
 PATIENCE_SECONDS = 180
@@ -25,6 +26,7 @@ class Person(NamedTuple):
 
 
 PLATFORM, ADMIN = Person("platform", PLATFORM_KEY), Person("admin", ADMIN_KEY)
+OTHER_ADMIN = Person("admin", "other-admin-key-for-tests")
 
 
 class Request(NamedTuple):
@@ -32,6 +34,7 @@ class Request(NamedTuple):
     path: str
     body: dict
     key: str
+    method: str = "POST"
 
 
 def request(who, path, **body):
@@ -49,6 +52,10 @@ class Record:
     deposits: list = field(default_factory=list)
     # (game id, the events that one watcher's streams brought)
     watched: list = field(default_factory=list)
+    # One for each admin who was told that an obligation is resolved.
+    resolutions: list = field(default_factory=list)
+    # The ids of the players whom the platform was told are erased.
+    erased: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     complaints: list = field(default_factory=list)
 
@@ -59,25 +66,45 @@ class Record:
         return funds
 
 
-class Callers:
-    def __init__(self, urls, wallet):
-        self.record = Record()
-        self.clients = [Client(url) for url in urls]
-        self._wallet = wallet
+class UncheckedClient:
+    """For another checkout, whose answers this one's description of the API does not bind."""
 
-    def player(self, funds):
-        """With this much in the built-in ledger, and as much in the platform's wallet."""
+    def __init__(self, url):
+        self.url, self._local = url, threading.local()
+
+    def send(self, method, path, body=None, key=None, headers=None, **options):
+        if not hasattr(self._local, "session"):
+            self._local.session = requests.Session()
+            self._local.session.trust_env = False
+        headers = {"Idempotency-Key": key} | (headers or {})
+        return self._local.session.request(method, self.url + path, json=body, headers=headers, **options)
+
+
+class Callers:
+    together = staticmethod(at_once)
+
+    def __init__(self, urls, wallet, client=Client, patience=PATIENCE_SECONDS):
+        self.record = Record()
+        self.clients = [client(url) for url in urls]
+        self.wallet, self.patience = wallet, patience
+
+    def player(self, funds, in_ledger=True):
+        """With this much in the platform's wallet, and as much in the built-in ledger."""
         external_id = uuid.uuid4().hex
         session = succeeded(self.insist(request(PLATFORM, "/v1/players", external_id=external_id, name="Ann")))
         player = Person(session["id"], session["token"], external_id)
         self.record.players.append(player)
-        succeeded(self.insist(deposit(player, funds)))
-        self._wallet.balances[external_id] = funds
+        if in_ledger:
+            succeeded(self.insist(deposit(player, funds)))
+        self.wallet.balances[external_id] = funds
         self.record.deposits.append((external_id, player.id, OUTSIDE_CURRENCY, funds))
         return player
 
     def get(self, path, who=PLATFORM, **query):
         return succeeded(self._retry(lambda client: self._send(client, who, "GET", path, params=query), path))
+
+    def await_news(self, path, version):
+        self.get(f"{path}/events", after=version, wait=3)
 
     def insist(self, sent):
         """The final answer, which may be a refusal."""
@@ -85,15 +112,15 @@ class Callers:
 
     def attempt(self, client, sent):
         """None if the answer was lost, or says to try again."""
-        response = self._send(client, sent.who, "POST", sent.path, sent.body, sent.key)
+        response = self._send(client, sent.who, sent.method, sent.path, sent.body, sent.key)
         if response is not None and response.ok:
-            self._note(sent, response.json())
+            self._note(sent, response.json() if response.content else {})
         return response
 
     def _retry(self, attempt, path):
-        give_up = time.monotonic() + PATIENCE_SECONDS
+        give_up = time.monotonic() + self.patience
         while (response := attempt(random.choice(self.clients))) is None:
-            assert time.monotonic() < give_up, f"{path} had no answer in {PATIENCE_SECONDS} s"
+            assert time.monotonic() < give_up, f"{path} had no answer in {self.patience} s"
             time.sleep(RETRY_SECONDS)
         return response
 
@@ -110,6 +137,8 @@ class Callers:
     def _note(self, sent, answer):
         if sent.path.endswith("/deposits"):
             self.record.deposits.append((sent.key, sent.path.split("/")[3], LEDGER_CURRENCY, sent.body["amount"]))
+        if sent.method == "DELETE":
+            self.record.erased.append(sent.path.split("/")[3])
         events = answer.get("events", [])
         if sent.path == "/v1/games":
             events = [_opening(answer["id"], sent.who, commitment=answer["commitment"])]
@@ -120,6 +149,10 @@ class Callers:
 
 def deposit(player, amount):
     return request(PLATFORM, f"/v1/players/{player.id}/deposits", amount=amount, currency=LEDGER_CURRENCY)
+
+
+def erasure(player):
+    return request(PLATFORM, f"/v1/players/{player.id}")._replace(method="DELETE", body=None)
 
 
 def bearer(who):

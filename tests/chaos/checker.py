@@ -1,25 +1,54 @@
 """Holds the clients' record against the logs and the wallets. It shares no code with the product."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from tests.chaos.evidence import Entry
-from tests.chaos.outside import ANNOUNCED
-from tests.chaos.reckoning import STAKES, debts, payments
+from tests.chaos.outside import ANNOUNCED, LEDGER_CURRENCY
+from tests.chaos.reckoning import STAKES, debts, is_bot, payments, seconds
 
 PAID_WITHIN_SECONDS = 30
+CLOCKS_AGREE_SECONDS = 30
 
 
 def objections(evidence):
-    checks = (_answers, _moves, _tables, _payouts, _wallets, _balances, _streams, _webhooks)
+    return _judged(evidence, *_ALWAYS, _moves, _delays, _streams, _webhooks)
+
+
+def objections_after_restore(evidence, went_on, reported):
+    """`went_on` has the log, as it was lost, of each game for which the wallet moved money after the backup.
+
+    No log can match the wallet for those, so they are judged by what the wallet was left with. `reported` has
+    what the reconciliation said is left of each.
+    """
+    others = replace(
+        evidence,
+        logs={game_id: log for game_id, log in evidence.logs.items() if game_id not in went_on},
+        entries=[entry for entry in evidence.entries if entry.game_id not in went_on],
+        balances={key: held for key, held in evidence.balances.items() if key[1] == LEDGER_CURRENCY},
+    )
+    overtaken = replace(evidence, logs={key: log for key, log in evidence.logs.items() if key in went_on})
+    return [
+        *_judged(others, *(check for check in _ALWAYS if check is not _answers)),
+        *_answers(evidence),
+        *_tables(overtaken),
+        *_remainders(evidence, went_on, reported),
+    ]
+
+
+def _judged(evidence, *checks):
     return [*evidence.record.complaints, *(objection for check in checks for objection in check(evidence))]
 
 
 def waits(evidence):
     """For each paid debt: its game, the seconds that it waited, and those of them after the last fault."""
+    recoveries = [0, *sorted(evidence.recoveries)]
     for game_id, log in evidence.logs.items():
-        for debt, paid_at in payments(log)[0]:
-            if paid_at:
-                calm_since = max([debt.at, *(moment for moment in evidence.recoveries if moment <= paid_at)])
+        for debt, payout in payments(log)[0]:
+            if payout and not payout["data"].get("resolved"):
+                paid_at = seconds(payout)
+                calm_since = max(debt.at, recoveries[bisect_right(recoveries, paid_at) - 1])
                 yield game_id, paid_at - debt.at, paid_at - calm_since
 
 
@@ -43,13 +72,17 @@ def _moves(evidence):
         made[key, event["type"]].add((event["game_id"], event["version"]))
     for game_id, log in evidence.logs.items():
         for event in log:
-            if event["actor"] == "table":
+            if event["actor"] == "table" or is_bot(event["actor"]) or event["data"].get("resolved"):
                 continue
             owners = keys[game_id, event["version"]]
             if len(owners) != 1:
                 yield f"Unasked move: {len(owners)} requests account for event {event['version']} of {game_id}"
-            elif event["type"] != "cards_drawn" and len(made[*owners, event["type"]]) > 1:
+            elif not _comes_in_numbers(event) and len(made[*owners, event["type"]]) > 1:
                 yield f"Double move: one request made {event['type']} twice in {game_id}"
+
+
+def _comes_in_numbers(event):
+    return event["type"] == "cards_drawn" or event["data"].get("bot")
 
 
 def _tables(evidence):
@@ -63,28 +96,94 @@ def _tables(evidence):
 def _payouts(evidence):
     for game_id, log in evidence.logs.items():
         paid, spare = payments(log)
-        yield from (f"Unpaid debt: {game_id} owes {debt.player} {debt.amount}" for debt, at in paid if not at)
+        yield from (f"Unpaid debt: {game_id} owes {debt.player} {debt.amount}" for debt, by in paid if not by)
         yield from (f"Spare payout: event {event['version']} of {game_id} answers no debt" for event in spare)
+
+
+def _delays(evidence):
     for game_id, _, after_recovery in waits(evidence):
         if after_recovery > PAID_WITHIN_SECONDS:
             yield f"Late payout: {game_id} paid {after_recovery:.1f} s after the last fault"
 
 
 def _wallets(evidence):
-    """Leaving out debits that were rolled back, the wallets' books are exactly the logs' movements."""
-    undone = {entry.transaction_id.removesuffix(":rollback") for entry in evidence.entries if entry.type == "rollback"}
+    """Leaving out debits that were rolled back, the wallets' books are exactly the logs' movements.
+
+    What an admin resolved is left to `_resolutions`.
+    """
+    resolved = {each.transaction_id for each in evidence.record.resolutions}
+    undone = _rolled_back(evidence) | resolved
     booked = Counter(
         entry for entry in evidence.entries if entry.type in ("debit", "credit") and entry.transaction_id not in undone
     )
-    logged = Counter(entry for log in evidence.logs.values() for entry in _movements(log))
+    logged = Counter(
+        entry for log in evidence.logs.values() for entry in _movements(log) if entry.transaction_id not in resolved
+    )
     yield from (f"Not in a wallet: {entry}" for entry in logged - booked)
     yield from (f"Not in a log: {entry}" for entry in booked - logged)
+
+
+def _rolled_back(evidence):
+    return {entry.transaction_id.removesuffix(":rollback") for entry in evidence.entries if entry.type == "rollback"}
+
+
+def _resolutions(evidence):
+    """What an admin was told to pay reached the player once: from an admin or from the wallet."""
+    booked = {(entry.type, entry.transaction_id) for entry in evidence.entries}
+    rolled_back, told = _rolled_back(evidence), defaultdict(list)
+    for each in evidence.record.resolutions:
+        told[each.kind, each.transaction_id].append(each)
+    for (kind, transaction_id), resolutions in told.items():
+        if len(resolutions) > 1:
+            yield f"Resolved twice: {len(resolutions)} admins were each told to pay {transaction_id}"
+        if kind == "rollback":
+            owed = ("debit", transaction_id) in booked
+            by_wallet = owed and transaction_id in rolled_back
+        else:
+            owed, by_wallet = True, ("credit", transaction_id) in booked
+        if (times := by_wallet + sum(each.by_hand for each in resolutions)) != owed:
+            yield f"Wrongly resolved: the {kind} {transaction_id} of {resolutions[0].game_id} was paid {times} times"
+
+
+def _remainders(evidence, went_on, reported):
+    rolled_back, left = _rolled_back(evidence), Counter()
+    for entry in evidence.entries:
+        if entry.type in ("debit", "credit") and entry.transaction_id not in rolled_back:
+            left[entry.game_id] += entry.amount if entry.type == "debit" else -entry.amount
+    for game_id, lost_log in went_on.items():
+        rake = sum(event["data"]["rake"] for event in lost_log if event["type"] == "game_finished")
+        said = reported.get(game_id, 0)
+        if left[game_id] < 0:
+            yield f"Overpaid game: {game_id} paid {-left[game_id]} more than was staked"
+        elif not left[game_id] - rake <= said <= left[game_id]:
+            yield f"Wrong remainder: the wallet is left with {left[game_id]} of {game_id}, and the report says {said}"
+
+
+def _erasures(evidence):
+    """Only players who have never sat are erased."""
+    for game_id, log in evidence.logs.items():
+        for event in log:
+            if event["type"] == "ante_paid" and event["data"]["player"] in evidence.record.erased:
+                yield f"Erased player: {event['data']['player']} has a seat in {game_id}"
+
+
+def _times(evidence):
+    earliest, latest = evidence.span[0] - CLOCKS_AGREE_SECONDS, evidence.span[1] + CLOCKS_AGREE_SECONDS
+    for game_id, log in evidence.logs.items():
+        if wrong := [event for event in log if not earliest <= seconds(event) <= latest]:
+            yield f"Wrong time: event {wrong[0]['version']} of {game_id} is dated {wrong[0]['at']}, outside the run"
+
+
+def _webhook_ids(evidence):
+    for webhook_id, times in Counter(webhook_id for webhook_id, _ in evidence.webhook_ids).items():
+        if times > 1:
+            yield f"Reused webhook id: {webhook_id} came with {times} different events"
 
 
 def _movements(log):
     for event in log:
         kind, data = "debit" if event["type"] in STAKES else "credit", event["data"]
-        if event["type"] in (*STAKES, "payout_completed") and data["amount"]:
+        if event["type"] in (*STAKES, "payout_completed") and data["amount"] and not is_bot(data["player"]):
             currency = log[0]["data"]["currency"]
             yield Entry(data["transaction_id"], kind, data["player"], event["game_id"], data["amount"], currency)
 
@@ -98,6 +197,8 @@ def _balances(evidence):
                 due[event["data"]["player"], currency] -= event["data"]["amount"]
         for debt in debts(log):
             due[debt.player, currency] += debt.amount
+    for each in evidence.record.resolutions:
+        due[each.player, each.currency] -= each.amount * each.by_hand
     for (player, currency), held in evidence.balances.items():
         if held != due[player, currency]:
             yield f"Wrong balance: {player} holds {held} {currency}, and the rules say {due[player, currency]}"
@@ -119,3 +220,6 @@ def _webhooks(evidence):
     }
     yield from (f"Lost webhook: event {version} of {game}" for game, version in logged - evidence.announced)
     yield from (f"False webhook: event {version} of {game}" for game, version in evidence.announced - logged)
+
+
+_ALWAYS = (_answers, _tables, _payouts, _wallets, _resolutions, _balances, _erasures, _times, _webhook_ids)

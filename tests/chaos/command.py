@@ -9,11 +9,16 @@ from collections import Counter
 
 import click
 
-from tests.chaos.checker import objections, waits
+from tests.chaos.callers import PATIENCE_SECONDS
+from tests.chaos.checker import objections, objections_after_restore, waits
+from tests.chaos.faults import KINDS
+from tests.chaos.restoring import Restore
 from tests.chaos.rig import rig
-from tests.chaos.run import Run
+from tests.chaos.run import Run, Size
+from tests.harness.processes import ROOT
 
 MOST_SHOWN = 30
+REPLICAS = 2
 
 
 @click.command(context_settings={"show_default": True})
@@ -23,16 +28,39 @@ MOST_SHOWN = 30
 @click.option("--tables", default=40, type=click.IntRange(1, 500), help="How many games are played at once.")
 @click.option("--apis", default=2, type=click.IntRange(1, 16))
 @click.option("--workers", default=2, type=click.IntRange(1, 16))
-def command(seed, games, faults, tables, apis, workers):
+@click.option("--outage", default=180, type=click.IntRange(1), help="The seconds for which the wallet is away.")
+@click.option("--only", type=click.Choice(list(KINDS)), multiple=True, help="Make only these kinds of fault.")
+@click.option("--restore/--no-restore", default=True, help="Afterwards, lose a second store and restore its backup.")
+@click.option("--patience", default=PATIENCE_SECONDS, help="The seconds to wait for an answer, a clock or a payout.")
+@click.option(
+    "--checkout",
+    default=ROOT,
+    type=click.Path(exists=True, file_okay=False),
+    show_default="this one",
+    help="The source of the service to run, with this checkout's Python.",
+)
+def command(seed, games, faults, tables, apis, workers, outage, only, restore, patience, checkout):
     """Play games on loopback while processes are killed, paused and cut off. Exit 1 if anything was lost."""
+    kinds = only or tuple(KINDS)
+    if faults and "skewed-clock" in kinds and not shutil.which("faketime"):
+        raise click.UsageError(
+            "A skewed clock needs the program faketime. Install it, or name other kinds with --only."
+        )
     # As Ctrl-C does, so that the processes of the run are stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, began = tempfile.mkdtemp(prefix="spadille-chaos-"), time.monotonic()
-    with rig(folder, apis, workers) as running:
-        run = Run(running, seed, games, faults, tables, click.echo)
+    with rig(f"{folder}/faults", apis, workers, REPLICAS if faults else 0, checkout) as running:
+        run = Run(running, seed, Size(games, faults, tables, outage, kinds, patience), click.echo)
         evidence = run.evidence()
         found = [*objections(evidence), *own_objections(running.service)]
-    for name, figure in _figures(evidence, run.faults.made):
+    figures = list(_figures(evidence, run.faults.made))
+    if restore:
+        with rig(f"{folder}/restore", apis=0, workers=1, checkout=checkout) as running:
+            restored = Restore(running, seed, patience).outcome()
+            found += [*objections_after_restore(*restored), *logged_errors(running.service)]
+        figures.append(("Games restored", len(restored.evidence.logs)))
+        figures.append(("  the wallet had gone on with", len(restored.went_on)))
+    for name, figure in figures:
         click.echo(f"{name:<44}{figure}")
     click.echo(f"{len(found)} objections, after {time.monotonic() - began:.0f} s")
     if found:
@@ -52,6 +80,10 @@ def own_objections(service):
     reconciled = service.command("reconcile")
     if reconciled.returncode:
         yield f"Reconciliation: {reconciled.stdout}{reconciled.stderr}"
+    yield from logged_errors(service)
+
+
+def logged_errors(service):
     for line in service.logs().splitlines():
         if '"level":"error"' in line and '"logger":"rq.' not in line:
             yield f"Logged error: {line}"
@@ -71,6 +103,9 @@ def _figures(evidence, faults):
     yield "Events", len(events)
     yield "  side bets", kinds["side_bet_placed"]
     yield "  made by the clock", sum(event["automatic"] for event in events)
+    yield "  bots seated", sum(bool(event["data"].get("bot")) for event in events)
+    yield "Obligations resolved by admins", len(evidence.record.resolutions)
+    yield "Players erased", len(set(evidence.record.erased))
     yield "Stakes rolled back", sum(entry.type == "rollback" for entry in evidence.entries)
     yield "Webhooks", len(evidence.announced)
     yield "Debts paid", len(waited)

@@ -28,20 +28,29 @@ class Evidence:
     announced: set
     # When each fault was over, in epoch seconds.
     recoveries: list
+    # When the run began and when this was gathered, likewise.
+    span: tuple
+    # (webhook-id, (game id, version, type, time)) for each delivery
+    webhook_ids: set
 
 
 def gather(callers, outside, recoveries):
-    games = _items(callers, "/v1/games", limit=100)
-    logs = {game["id"]: _items(callers, f"/v1/games/{game['id']}/events", limit=1000) for game in games}
+    logs = read_logs(callers)
     entries, balances = [], {}
     for player in callers.record.players:
         path = f"/v1/players/{player.id}"
-        entries += [_entry(row, player.id) for row in _items(callers, f"{path}/transactions", limit=100)]
-        balances[player.id, LEDGER_CURRENCY] = callers.get(f"{path}/wallet")["balances"][LEDGER_CURRENCY]
+        entries += [_entry(row, player.id) for row in items(callers, f"{path}/transactions", limit=100)]
+        balances[player.id, LEDGER_CURRENCY] = callers.get(f"{path}/wallet")["balances"].get(LEDGER_CURRENCY, 0)
         balances[player.id, OUTSIDE_CURRENCY] = outside.wallet.balances[player.external_id]
     ids = {player.external_id: player.id for player in callers.record.players}
     entries += [_entry(call, ids[call["external_id"]]) for call in list(outside.wallet.done.values())]
-    return Evidence(callers.record, logs, entries, balances, set(outside.announced), recoveries)
+    span, announced = (outside.began_at, time.time()), set(outside.announced)
+    return Evidence(callers.record, logs, entries, balances, announced, recoveries, span, set(outside.webhook_ids))
+
+
+def read_logs(callers):
+    games = items(callers, "/v1/games", limit=100)
+    return {game["id"]: items(callers, f"/v1/games/{game['id']}/events", limit=1000) for game in games}
 
 
 def wait_for_rest(store, seconds):
@@ -59,7 +68,7 @@ def _entry(row, player):
     return Entry(row["transaction_id"], row["type"], player, row["game_id"], row["amount"], row["currency"])
 
 
-def _items(callers, path, **query):
+def items(callers, path, **query):
     page = callers.get(path, ADMIN, **query)
     items = page["items"]
     while page["next_cursor"]:

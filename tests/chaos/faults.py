@@ -4,53 +4,81 @@ import signal
 import threading
 import time
 from collections import Counter
+from operator import attrgetter
 
 from tests.chaos.proxy import LOSE_COMMAND, LOSE_REPLY, PASS
+from tests.chaos.servers import out_of_memory
+from tests.harness.processes import eventually
 
 AMBUSH_SECONDS = 2
 # The longest outlasts the sweep of a stake and the lease of a payout, so the process wakes up overtaken.
 PAUSE_SECONDS = (0.3, 1, 1, 2.5, 2.5, 11)
 
 
+# name: (the method that makes it, what it may hit)
+KINDS = {
+    "api-killed": ("_kill", "apis"),
+    "api-paused": ("_pause", "apis"),
+    "api-cut-off": ("_cut", "apis"),
+    "worker-killed": ("_kill", "workers"),
+    "worker-paused": ("_pause", "workers"),
+    "worker-cut-off": ("_cut", "workers"),
+    "redis-killed": ("_kill_redis", "redis"),
+    "redis-paused": ("_pause_redis", "redis"),
+    "redis-full": ("_fill_memory", "redis"),
+    "disk-full": ("_fill_disk", "redis"),
+    "primary-lost": ("_lose_primary", "store"),
+    "primary-demoted": ("_demote_primary", "store"),
+    "queue-wiped": ("_wipe", "queue"),
+    "queue-killed": ("_kill_redis", "queue"),
+    "queue-demoted": ("_demote_queue", "queues"),
+    "outside-answer-lost": ("_cut_outside", "outside"),
+    "wallet-away": ("mishaps.wallet_away", "outside"),
+    "wallet-sends-1xx": ("mishaps.interim_answers", "apis"),
+    "admin-against-worker": ("mishaps.admin_against_worker", "outside"),
+    "admin-against-admin": ("mishaps.admin_against_admin", "outside"),
+    "erasure-against-seat": ("mishaps.erasure_against_seat", "apis"),
+    "skewed-clock": ("mishaps.skewed_clock", "service"),
+}
+# It takes minutes, so it is in the first deck only.
+_ONCE = "wallet-away"
+
+
 class Faults:
-    def __init__(self, rig, luck):
-        self._rig, self._luck = rig, luck
+    def __init__(self, rig, luck, mishaps, kinds=tuple(KINDS)):
+        self._rig, self._luck, self._kinds = rig, luck, kinds
         self._paused = {}
         self._deck = []
+        self.mishaps = mishaps
         self.made = Counter()
-        self.recoveries = []
+        self.recoveries = mishaps.recoveries
+        self.failures = []
 
     def strike(self):
-        """The next of a shuffled deck of every kind. One that finds nothing to hit is not counted."""
+        """The next of a shuffled deck of every kind. One that finds nothing to hit is not counted, and comes again."""
         self._rig.revive()
         if not self._deck:
-            self._deck = self._luck.sample(self._kinds(), len(self._kinds()))
-        name, fault, targets = self._deck.pop()
+            kinds = [kind for kind in self._kinds if kind != _ONCE or not self.made[kind]] or self._kinds
+            self._deck = self._luck.sample(kinds, len(kinds))
+        name = self._deck.pop()
+        fault, targets = attrgetter(KINDS[name][0])(self), getattr(self._rig, KINDS[name][1])
+        targets = targets if isinstance(targets, list) else [targets]
         awake = [each for each in targets if each not in self._paused or not self._paused[each].is_alive()]
-        if awake and fault(self._luck.choice(awake)):
+        try:
+            hit = awake and fault(self._luck.choice(awake))
+        except AssertionError as error:
+            self.failures.append(f"During a fault: {name}: {error}")
+            hit = True
+        if hit:
             self.made[name] += 1
             self.recoveries.append(time.time())
+        elif self._deck:
+            self._deck.insert(0, name)
 
     def end(self):
         for timer in self._paused.values():
             timer.join()
         self._rig.revive()
-
-    def _kinds(self):
-        rig = self._rig
-        return [
-            ("API killed", self._kill, rig.apis),
-            ("API paused", self._pause, rig.apis),
-            ("API cut off after Redis acted", self._cut, rig.apis),
-            ("worker killed", self._kill, rig.workers),
-            ("worker paused", self._pause, rig.workers),
-            ("worker cut off after Redis acted", self._cut, rig.workers),
-            ("Redis killed", self._kill_redis, [rig.redis]),
-            ("Redis paused", self._pause_redis, [rig.redis]),
-            ("RQ's queues wiped", self._wipe, [rig.queue]),
-            ("RQ's Redis killed", self._kill_redis, [rig.queue]),
-            ("wallet or webhook answer lost", self._cut_outside, [rig.outside]),
-        ]
 
     def _kill(self, process):
         verdict = self._luck.choice((LOSE_COMMAND, LOSE_REPLY))
@@ -83,6 +111,32 @@ class Faults:
         redis.signal(signal.SIGSTOP)
         time.sleep(self._luck.choice(PAUSE_SECONDS[:-1]))
         redis.signal(signal.SIGCONT)
+        return True
+
+    def _fill_memory(self, redis):
+        with out_of_memory(redis):
+            time.sleep(self._luck.choice(PAUSE_SECONDS[:-1]))
+        return True
+
+    def _fill_disk(self, redis):
+        """A Redis that syncs every write exits when one fails."""
+        self._rig.store.wait_for_replicas()
+        redis.fill_disk()
+        eventually(lambda: redis.popen.poll() is not None, 60)
+        time.sleep(self._luck.choice(PAUSE_SECONDS[:-1]))
+        redis.start()
+        return True
+
+    def _lose_primary(self, store):
+        store.fail_over(demoted=False)
+        return True
+
+    def _demote_primary(self, store):
+        store.fail_over(demoted=True)
+        return True
+
+    def _demote_queue(self, queues):
+        queues.demote()
         return True
 
     def _wipe(self, queue):

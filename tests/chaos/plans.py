@@ -16,12 +16,13 @@ VARIANTS = {
 # Games in which a player may draw many cards are short, so they come round more often.
 BIG_DRAWS = ("suicide", "who_dares_wins", "yonac")
 _ROUND = (*VARIANTS, *BIG_DRAWS, *BIG_DRAWS, "suicide")
-_TWISTS = ("seat race", "silent player", "cancelled in play", "left and cancelled", "expired lobby", *[None] * 6)
+_TWISTS = ("seat race", "silent player", "cancelled in play", "left and cancelled", "expired lobby")
+_TWISTS += ("bots", "erased at the door", *[None] * 6)
 
 
-def plan(number, luck):
+def plan(number, luck, twisted=True):
     """The settings of a table, and what is to happen at it besides plain play."""
-    variant, twist = _ROUND[number % len(_ROUND)], _TWISTS[number % len(_TWISTS)]
+    variant, twist = _ROUND[number % len(_ROUND)], _TWISTS[number % len(_TWISTS)] if twisted else None
     sizes, choices = VARIANTS[variant]
     options = {name: luck.choice(values) for name, values in choices.items()} | {"rake_bps": luck.choice((0, 250))}
     if not options.get("final_turns"):
@@ -35,4 +36,8 @@ def plan(number, luck):
         "turn_seconds": 1 if twist == "silent player" else 3600,
         "lobby_seconds": 2 if twist == "expired lobby" else 3600,
     }
+    if twist == "bots":
+        settings["currency"] = LEDGER_CURRENCY
+    elif twist == "erased at the door":
+        settings["currency"] = OUTSIDE_CURRENCY
     return settings, twist

@@ -8,59 +8,83 @@ from functools import partial
 
 import requests
 
-from tests.chaos.callers import ADMIN, ANSWER_SECONDS, PATIENCE_SECONDS, PLATFORM, bearer, deposit, request
+from tests.chaos.callers import ADMIN, ANSWER_SECONDS, PLATFORM, bearer, deposit, erasure, request
 from tests.chaos.plans import BIG_DRAWS, plan
-from tests.harness.client import EventStream, at_once, succeeded
+from tests.harness.client import EventStream, succeeded
 
 # Losing a race, to another player or to the clock, is the only good reason for a refusal here.
 _RACES = {"table_full", "wrong_phase", "stale_turn", "not_your_turn", "betting_closed", "already_rolled"}
 _RACES |= {"already_cut", "must_roll", "not_enough_cards", "still_in"}
+# An erasure that is under way reads as a suspension.
+_ERASED = {"unauthenticated", "player_erased", "player_suspended"}
+# Each takes a second, so a game with bots is cancelled after this many.
+MOST_BOT_TURNS = 6
 _ENDS = ("game_finished", "game_cancelled")
 
 
 class Sitting:
-    def __init__(self, callers, people, seed, number):
+    def __init__(self, callers, people, seed, number, twisted=True, watched=True):
         self._callers, self._luck = callers, random.Random(f"{seed}:{number}")
-        self._settings, self._twist = plan(number, self._luck)
+        self._settings, self._twist = plan(number, self._luck, twisted)
         self._people = {each.id: each for each in self._luck.sample(people, self._settings["max_players"] + 2)}
-        self._watched = number % 5 == 0
-        self._accepted = []
+        self._watched = watched and number % 5 == 0
+        self._accepted, self._bot_turns = [], 0
 
     def play(self):
-        self._game = succeeded(self._callers.insist(request(PLATFORM, "/v1/games", **self._settings)))
-        self._path = f"/v1/games/{self._game['id']}"
+        self.open()
         watcher = threading.Thread(target=self._watch, daemon=True)
         if self._watched:
             watcher.start()
-        self._fill_lobby(list(self._people.values()))
-        self._play_on()
+        self.fill_lobby()
+        self.play_on()
         self._send_again()
         if self._watched:
-            watcher.join(PATIENCE_SECONDS)
+            watcher.join(self._callers.patience)
             assert not watcher.is_alive(), f"The stream of {self._path} never brought its end"
 
-    def _fill_lobby(self, people):
-        *early, last, rival, other_rival = people
+    def open(self):
+        self._game = succeeded(self._callers.insist(request(PLATFORM, "/v1/games", **self._settings)))
+        self._path = f"/v1/games/{self._game['id']}"
+
+    def fill_lobby(self):
+        *early, last, rival, other_rival = self._people.values()
         if self._luck.random() < 0.2:
             self._accepted.append(deposit(last, self._luck.randint(1, 999)))
             succeeded(self._callers.insist(self._accepted[-1]))
+        if self._twist == "bots":
+            del early[self._luck.randint(1, len(early)) :]
         for person in early:
             self._move(person, "ante", client_seed=f"{self._luck.getrandbits(64):x}")
         if self._twist == "expired lobby":
             self._wait_while(lambda: self._game["status"] == "open")
         elif self._twist == "left and cancelled":
             self._move(early[0], "leave")
-            at_once([partial(self._move, last, "ante"), partial(self._move, PLATFORM, "cancel")])
+            self._callers.together([partial(self._move, last, "ante"), partial(self._move, PLATFORM, "cancel")])
+        elif self._twist == "bots":
+            self._move(PLATFORM, "bots", count=self._settings["max_players"] - len(early))
+        elif self._twist == "erased at the door":
+            self._sit_or_be_erased()
+            self._move(last, "ante")
         else:
             racers = (last, rival, other_rival) if self._twist == "seat race" else (last,)
-            at_once([partial(self._move, person, "ante") for person in racers])
+            self._callers.together([partial(self._move, person, "ante") for person in racers])
         self._look()
 
-    def _play_on(self):
+    def deposits(self):
+        return [sent for sent in self._accepted if sent.path.endswith("/deposits")]
+
+    def _sit_or_be_erased(self):
+        stranger = self._callers.player(10**6, in_ledger=False)
+        self._people[stranger.id] = stranger
+        sit = partial(self._move, stranger, "ante", excuses=_ERASED)
+        _, erased = self._callers.together([sit, partial(self._callers.insist, erasure(stranger))])
+        assert erased.ok or erased.json()["code"] == "player_busy", f"An erasure was refused: {erased.text}"
+
+    def play_on(self, most_moves=None):
         moves, twist_at = 0, self._luck.randint(0, 3)
-        while self._game["status"] == "playing":
+        while self._game["status"] == "playing" and moves != most_moves:
             if moves == twist_at and self._twist == "cancelled in play":
-                at_once([partial(self._move, ADMIN, "cancel"), self._take_turn])
+                self._callers.together([partial(self._move, ADMIN, "cancel"), self._take_turn])
                 self._look()
             elif moves == twist_at and self._twist == "silent player":
                 turn = self._game["turn"]["number"]
@@ -74,7 +98,10 @@ class Sitting:
         game, luck = self._game, self._luck
         if not game["waiting_for"]:
             return
-        player = self._people[game["waiting_for"][0]]
+        player = next((self._people[each] for each in game["waiting_for"] if each in self._people), None)
+        if not player:
+            self._wait_for_a_bot()
+            return
         # Without `turn`, only the key stands between a retry and a second move.
         move = partial(self._move, player, **luck.choice(({}, {"turn": game["turn"]["number"]})))
         if game["phase"] == "vote":
@@ -91,14 +118,22 @@ class Sitting:
         else:
             move("draw", count=luck.randint(1, game["cards_left"]))
 
+    def _wait_for_a_bot(self):
+        self._bot_turns += 1
+        if self._bot_turns > MOST_BOT_TURNS:
+            self._move(ADMIN, "cancel")
+        else:
+            version = self._game["version"]
+            self._wait_while(lambda: self._game["version"] == version)
+
     def _perhaps_bet(self):
-        bets, out = self._game["side_bets"], self._seated("out")
+        bets, out = self._game["side_bets"], [each for each in self._seated("out") if each in self._people]
         if bets["open"] and out and len(bets["bets"]) < 3:
             on, amount = self._luck.choice(self._seated("in")), self._luck.randint(1, 101)
             self._move(self._people[self._luck.choice(out)], "side-bets", on=on, amount=amount, pool=bets["number"])
             self._perhaps_bet()
 
-    def _move(self, person, name, **body):
+    def _move(self, person, name, excuses=frozenset(), **body):
         sent = request(person, f"{self._path}/{name}", **body)
         response = self._callers.insist(sent)
         if response.ok:
@@ -107,7 +142,7 @@ class Sitting:
             return
         problem = response.json()
         backed_a_loser = name == "side-bets" and problem["code"] == "invalid_request"
-        assert problem["code"] in _RACES or backed_a_loser, f"{sent.path} was refused: {problem['detail']}"
+        assert problem["code"] in _RACES | excuses or backed_a_loser, f"{sent.path} was refused: {problem['detail']}"
         self._look()
 
     def _send_again(self):
@@ -123,10 +158,10 @@ class Sitting:
         self._game = self._callers.get(self._path)
 
     def _wait_while(self, waiting):
-        give_up = time.monotonic() + PATIENCE_SECONDS
+        give_up = time.monotonic() + self._callers.patience
         while waiting():
             assert time.monotonic() < give_up, f"The clock of {self._path} did not run"
-            self._callers.get(f"{self._path}/events", after=self._game["version"], wait=3)
+            self._callers.await_news(self._path, self._game["version"])
             self._look()
 
     def _watch(self):

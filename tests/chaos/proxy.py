@@ -15,7 +15,8 @@ class Proxy:
     """`judge(text)` is asked about each write but a heartbeat, and `judge_read` about the rest. Either may block."""
 
     def __init__(self, redis_port):
-        self._redis_port = redis_port
+        # A failover changes it. Connections that are open stay with the old server.
+        self.redis_port = redis_port
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=256)
         self.url = f"redis://127.0.0.1:{self._listener.getsockname()[1]}"
         self.mend()
@@ -37,7 +38,7 @@ class Proxy:
                 _in_background(self._carry, self._listener.accept()[0])
 
     def _carry(self, client):
-        with client, contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self._redis_port)) as redis:
+        with client, contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.redis_port)) as redis:
             for each in (client, redis):
                 each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             losing_reply = threading.Event()

@@ -18,6 +18,10 @@ def seconds(event):
     return datetime.fromisoformat(event["at"]).timestamp()
 
 
+def is_bot(player):
+    return player.startswith("bot-")
+
+
 def debts(log):
     """From the stakes, the drawers and the winners. The log's own sums are not looked at."""
     in_pot, pools, owed = Counter(), defaultdict(list), []
@@ -37,17 +41,17 @@ def debts(log):
         elif kind == "game_cancelled":
             shares = sum((Counter({bet["player"]: bet["amount"]}) for bets in pools.values() for bet in bets), in_pot)
         owed += [Debt(player, amount, seconds(event)) for player, amount in shares.items() if amount]
-    return owed
+    return [debt for debt in owed if not is_bot(debt.player)]
 
 
 def payments(log):
-    """Each debt with the time of its payout, or None; and the payouts that answer no debt."""
+    """Each debt with its payout, or None; and the payouts that answer no debt."""
     payouts, paid = [event for event in log if event["type"] == "payout_completed"], []
     for debt in debts(log):
         payout = next((each for each in payouts if (each["data"]["player"], each["data"]["amount"]) == debt[:2]), None)
         if payout:
             payouts.remove(payout)
-        paid.append((debt, payout and seconds(payout)))
+        paid.append((debt, payout))
     return paid, payouts
 
 

@@ -1,41 +1,95 @@
 """The processes of a chaos run. Each of the service's reaches the store through a proxy of its own."""
 
 import contextlib
+import subprocess
 from pathlib import Path
 
 import requests
 
+from tests.chaos.callers import ADMIN, OTHER_ADMIN, PLATFORM, Callers, UncheckedClient, request
 from tests.chaos.outside import Outside
-from tests.chaos.proxy import Proxy
-from tests.harness.client import Client
+from tests.chaos.servers import Queue, Store
+from tests.harness.client import Client, succeeded
 from tests.harness.deployment import Deployment
-from tests.harness.processes import RedisServer, eventually
+from tests.harness.processes import ROOT, SPADILLE, Process, environment, eventually
 
 
 @contextlib.contextmanager
-def rig(folder, apis, workers):
+def rig(folder, apis, workers, replicas=0, checkout=ROOT):
     with contextlib.ExitStack() as stack:
-        yield Rig(stack, Path(folder), apis, workers)
+        yield Rig(stack, Path(folder), apis, workers, replicas, Path(checkout).resolve())
+
+
+class Service(Deployment):
+    """As a checkout has it, which need not be this one."""
+
+    def __init__(self, checkout, *arguments, **settings):
+        self.checkout = checkout
+        # PYTHONSAFEPATH keeps the working directory, which is this checkout, from coming first.
+        self._program = ("env", f"PYTHONPATH={checkout}", "PYTHONSAFEPATH=1", *SPADILLE)
+        super().__init__(*arguments, **settings)
+
+    def add_api(self, **settings):
+        return super().add_api((*self._program, "api"), **settings)
+
+    def add_worker(self, **settings):
+        return super().add_worker((*self._program, "worker"), **settings)
+
+    def launch(self, name, variables, *arguments):
+        """A process that may not come up, and whose errors are not held against the service."""
+        log = self.folder / f"{name}.log"
+        return Process(["env", *variables, *self._program, *arguments], log, environment(self.settings))
+
+    def command(self, *arguments):
+        command = [*self._program, *map(str, arguments)]
+        return subprocess.run(command, env=environment(self.settings), capture_output=True, text=True, timeout=900)
 
 
 class Rig:
-    """`service.api` reaches Redis directly, and is left out of the faults and the play: it gives the evidence."""
+    """`service.api` is left out of the faults and the play: it gives the evidence."""
 
-    def __init__(self, stack, folder, apis, workers):
-        self._stack = stack
-        self.redis = stack.enter_context(RedisServer(folder / "store", "--appendfsync", "always"))
-        self.queue = stack.enter_context(RedisServer(folder / "queue", "--appendonly", "no"))
+    def __init__(self, stack, folder, apis, workers, replicas, checkout):
+        self.folder = folder
+        self.client = Client if checkout == ROOT.resolve() else UncheckedClient
+        self.store, self.queues = Store(stack, folder, replicas), Queue(stack, folder)
         self.outside = stack.enter_context(Outside())
-        self.service = Deployment(
-            folder / "service", self.redis.url, workers=0, QUEUE_URL=self.queue.url, **self.outside.settings()
+        self.service = Service(
+            checkout,
+            folder / "service",
+            self.store.door().url if replicas else self.redis.url,
+            workers=0,
+            QUEUE_URL=self.queues.door.url,
+            ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
+            **self.outside.settings(),
         )
         stack.callback(self.service.close)
         self.workers = [self.behind_proxy(self.service.add_worker) for _ in range(workers)]
         self.apis = [self.behind_proxy(self.service.add_api) for _ in range(apis)]
-        self.service.platform.post("/v1/webhooks", self.outside.subscription())
+        succeeded(self.reader().insist(request(PLATFORM, "/v1/webhooks", **self.outside.subscription())))
+
+    @property
+    def redis(self):
+        return self.store.primary
+
+    @property
+    def queue(self):
+        return self.queues.server
+
+    def reader(self, record=None):
+        """Callers at the process that has no faults."""
+        reader = Callers([self.service.url], self.outside.wallet, self.client)
+        reader.record = record or reader.record
+        return reader
+
+    def command(self, *arguments):
+        return self.service.command(*arguments)
+
+    def lose_the_store(self):
+        self.redis.client.flushall()
+        self.queue.client.flushall()
 
     def behind_proxy(self, add, **settings):
-        proxy = self._stack.enter_context(Proxy(self.redis.port))
+        proxy = self.store.door()
         process = add(REDIS_URL=proxy.url, **settings)
         process.proxy = proxy
         return process
@@ -44,7 +98,7 @@ class Rig:
         process.kill()
         process.start()
         if process in self.apis:
-            eventually(lambda: _answers(process), 300)
+            eventually(lambda: answers(process), 300)
 
     def revive(self):
         """A process that starts while Redis is away exits. Start it again, as a supervisor would."""
@@ -52,8 +106,19 @@ class Rig:
             if process.popen.poll() is not None:
                 self.restart(process)
 
+    @contextlib.contextmanager
+    def stopped(self):
+        apis = (*self.apis, self.service.api)
+        for process in (*apis, *self.workers):
+            process.kill()
+        yield
+        for process in (*apis, *self.workers):
+            process.start()
+        for api in apis:
+            eventually(lambda api=api: answers(api), 300)
 
-def _answers(api):
+
+def answers(api):
     if api.popen.poll() is not None:
         api.start()
     with contextlib.suppress(requests.RequestException):

@@ -3,11 +3,13 @@
 import random
 import threading
 import time
+from typing import NamedTuple
 
-from tests.chaos.callers import Callers
-from tests.chaos.checker import PAID_WITHIN_SECONDS
+from tests.chaos.admins import Admins
+from tests.chaos.callers import PATIENCE_SECONDS, Callers
 from tests.chaos.evidence import gather, wait_for_rest
-from tests.chaos.faults import Faults
+from tests.chaos.faults import KINDS, Faults
+from tests.chaos.mishaps import Mishaps
 from tests.chaos.playing import Sitting
 
 PLAYERS = 40
@@ -16,14 +18,27 @@ FUNDS = 10**7
 FAULTS_SPANNED = 4
 
 
+class Size(NamedTuple):
+    games: int
+    faults: int
+    tables: int
+    outage_seconds: int
+    kinds: tuple = tuple(KINDS)
+    # Longer than is promised, so that a late payout is seen as late and not as missing.
+    patience: int = PATIENCE_SECONDS
+
+
 class Run:
     """Games and faults keep in step, so that neither runs out first however fast the machine is."""
 
-    def __init__(self, rig, seed, games, faults, tables, say=lambda line: None):
-        self._rig, self._seed, self._games, self._faults, self._tables = rig, seed, games, faults, tables
-        self._say = say
-        self.faults = Faults(rig, random.Random(seed))
-        self._callers = Callers([api.url for api in rig.apis], rig.outside.wallet)
+    def __init__(self, rig, seed, size, say=lambda line: None):
+        self._rig, self._seed, self._games, self._faults, self._tables = rig, seed, *size[:3]
+        self._say, self._patience = say, size.patience
+        urls, luck = [api.url for api in rig.apis], random.Random(seed)
+        self._callers = Callers(urls, rig.outside.wallet, rig.client, size.patience + size.outage_seconds)
+        self._admins = Admins(self._callers, random.Random(f"{seed}:admins"))
+        mishaps = Mishaps(rig, self._callers, self._admins, random.Random(f"{seed}:mishaps"), size.outage_seconds)
+        self.faults = Faults(rig, luck, mishaps, size.kinds)
         self._opened = []
 
     def evidence(self):
@@ -31,18 +46,20 @@ class Run:
         numbers = iter(range(self._games))
         # Daemons, so that an interrupted run does not wait for its games.
         tables = [threading.Thread(target=self._play, args=(people, numbers), daemon=True) for _ in range(self._tables)]
-        for table in tables:
-            table.start()
+        admins = threading.Thread(target=self._admins.work_while, args=(self._has_faults_to_make,), daemon=True)
+        for thread in (*tables, admins):
+            thread.start()
         self._make_faults()
-        while any(table.is_alive() for table in tables):
+        while any(thread.is_alive() for thread in (*tables, admins)):
             self._rig.revive()
             time.sleep(0.1)
         self._rig.revive()
-        # Longer than is promised, so that a late payout is seen as late and not as missing.
-        wait_for_rest(self._rig.redis.client, 4 * PAID_WITHIN_SECONDS)
-        reader = Callers([self._rig.service.url], self._rig.outside.wallet)
-        reader.record = self._callers.record
-        return gather(reader, self._rig.outside, self.faults.recoveries)
+        wait_for_rest(self._rig.redis.client, self._patience)
+        self._callers.record.complaints += self.faults.failures
+        return gather(self._rig.reader(self._callers.record), self._rig.outside, self.faults.recoveries)
+
+    def _has_faults_to_make(self):
+        return self.faults.made.total() < self._faults
 
     def _make_faults(self):
         while (made := self.faults.made.total()) < self._faults:

@@ -8,33 +8,45 @@ import sys
 import pytest
 
 from spadille.rules import VARIANT_NAMES
-from tests.chaos.checker import objections
-from tests.chaos.command import own_objections
+from tests.chaos.admins import Resolution
+from tests.chaos.checker import objections, objections_after_restore
+from tests.chaos.command import REPLICAS, logged_errors, own_objections
+from tests.chaos.evidence import Entry
+from tests.chaos.faults import KINDS
+from tests.chaos.restoring import Restore
 from tests.chaos.rig import rig
-from tests.chaos.run import Run
+from tests.chaos.run import Run, Size
 from tests.harness.processes import ROOT, environment
 
 pytestmark = pytest.mark.timeout(600)
 GAMES = 28
-KINDS_OF_FAULT = 11
+KINDS_AT_HAND = tuple(kind for kind in KINDS if kind != "skewed-clock" or shutil.which("faketime"))
+OUTAGE_SECONDS = 5
 
 
 @pytest.fixture(scope="module")
 def short_run(tmp_path_factory):
-    with rig(tmp_path_factory.mktemp("chaos"), apis=2, workers=2) as running:
-        run = Run(running, seed=1, games=GAMES, faults=KINDS_OF_FAULT, tables=GAMES)
+    with rig(tmp_path_factory.mktemp("chaos"), apis=2, workers=2, replicas=REPLICAS) as running:
+        run = Run(running, 1, Size(GAMES, len(KINDS_AT_HAND), GAMES, OUTAGE_SECONDS, KINDS_AT_HAND))
         return run.evidence(), list(own_objections(running.service)), run.faults.made
 
 
 def test_games_of_every_variant_lose_nothing_under_faults(short_run):
     evidence, own, faults = short_run
     assert objections(evidence) == own == []
-    assert (len(evidence.logs), faults.total()) == (GAMES, KINDS_OF_FAULT)
+    assert len(evidence.logs) >= GAMES
+    assert faults.total() == len(KINDS_AT_HAND)
     assert {log[0]["data"]["variant"] for log in evidence.logs.values()} == set(VARIANT_NAMES)
 
 
 def first(evidence, kind):
-    return next(event for log in evidence.logs.values() for event in log if event["type"] == kind)
+    """That moved a person's money through a wallet, if it is a kind that can."""
+    events = (event for log in evidence.logs.values() for event in log if event["type"] == kind)
+    return next(
+        event
+        for event in events
+        if event["data"].get("amount") != 0 and not (event["data"].get("bot") or event["data"].get("resolved"))
+    )
 
 
 def cut_a_log_before(kind):
@@ -62,7 +74,8 @@ def obey_a_key_twice(evidence):
 
 
 def credit_twice(evidence):
-    evidence.entries.append(next(entry for entry in evidence.entries if entry.type == "credit"))
+    paid = first(evidence, "payout_completed")["data"]["transaction_id"]
+    evidence.entries.append(next(entry for entry in evidence.entries if entry.transaction_id == paid))
 
 
 def give_a_free_seat(evidence):
@@ -74,7 +87,26 @@ def lose_a_unit(evidence):
     evidence.balances[next(iter(evidence.balances))] -= 1
 
 
+def pay_by_hand_too(evidence):
+    paid = first(evidence, "payout_completed")["data"]["transaction_id"]
+    evidence.record.resolutions.append(Resolution("payout", paid, "game", "player", 1, "USD", by_hand=True))
+
+
+def tell_two_admins(evidence):
+    pay_by_hand_too(evidence)
+    pay_by_hand_too(evidence)
+
+
+def reuse_a_webhook_id(evidence):
+    evidence.webhook_ids.add((min(evidence.webhook_ids)[0], "another event"))
+
+
 TAMPERINGS = {
+    "Wrongly resolved": pay_by_hand_too,
+    "Resolved twice": tell_two_admins,
+    "Erased player": lambda evidence: evidence.record.erased.append(first(evidence, "ante_paid")["data"]["player"]),
+    "Wrong time": lambda evidence: first(evidence, "game_started").update(at="2001-01-01T00:00:00Z"),
+    "Reused webhook id": reuse_a_webhook_id,
     "Lost event": cut_a_log_before("ante_paid"),
     "Stuck table": cut_a_log_before("game_finished"),
     "Unpaid debt": cut_a_log_before("payout_completed"),
@@ -99,6 +131,25 @@ def test_the_checker_notices_tampered_evidence(short_run, kind):
     assert kind in {objection.partition(":")[0] for objection in objections(evidence)}
 
 
+@pytest.fixture(scope="module")
+def restored(tmp_path_factory):
+    with rig(tmp_path_factory.mktemp("restore"), apis=0, workers=1) as running:
+        return Restore(running, seed=1).outcome(), list(logged_errors(running.service))
+
+
+def test_a_restore_and_the_runbooks_steps_pay_nothing_twice(restored):
+    outcome, errors = restored
+    assert objections_after_restore(*outcome) == errors == []
+    assert any(outcome.reported.values())
+
+
+@pytest.mark.parametrize(("kind", "entry_type"), [("Overpaid game", "credit"), ("Wrong remainder", "debit")])
+def test_the_checker_notices_more_money_moved_for_a_game_that_went_on(restored, kind, entry_type):
+    outcome = copy.deepcopy(restored[0])
+    outcome.evidence.entries.append(Entry("extra", entry_type, "player", min(outcome.went_on), 10**6, "USD"))
+    assert [objection.partition(":")[0] for objection in objections_after_restore(*outcome)] == [kind]
+
+
 def test_the_script_fails_on_a_copy_of_the_service_that_forgets_idempotency_keys(tmp_path):
     for folder in ("events", "service", "spadille", "tests", "workers"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -107,7 +158,7 @@ def test_the_script_fails_on_a_copy_of_the_service_that_forgets_idempotency_keys
     script.write_text(script.read_text().replace(guard, ""))
 
     ran = subprocess.run(
-        [sys.executable, "-m", "tests.chaos", "--games=4", "--faults=0", "--apis=1", "--workers=1"],
+        [sys.executable, "-m", "tests.chaos", "--games=4", "--faults=0", "--no-restore", "--apis=1", "--workers=1"],
         cwd=tmp_path,
         env=environment() | {"PYTHONPATH": str(tmp_path), "TMPDIR": str(tmp_path)},
         capture_output=True,
