@@ -34,7 +34,7 @@ def test_a_turn_and_a_bet_are_taken_while_the_picture_is_stuck(site):
     table.knock_out()
     table.knock_out()
 
-    expect(out.locator(".bets option")).to_have_count(2)
+    expect(out.locator(".bets option")).to_have_text(["Choose a player", dee.name, players[4].name])
     table.after(bet_button(out).click)
     assert table.latest["side_bets"]["bets"] == [{"player": ann.id, "on": dee.id, "amount": 7}]
     expect(heading(waiting)).to_have_text("Your turn")

@@ -77,6 +77,20 @@ def test_a_rematch_brings_the_bots_and_one_that_closed_leads_to_another(site):
     assert ann.get(f"/v1/games/{game_id(page)}")["status"] != "open"
 
 
+def test_someone_who_never_sat_at_a_closed_rematch_can_still_play_again(site):
+    ann, bob = players = site.players(2)
+    table = site.table(players, {"re_ante": 5})
+    table.knock_out()
+    closed = table.move(ann, "rematch")["game"]["rematch"]
+    ann.post(f"/v1/games/{closed}/cancel")
+    page = table.page(bob)
+
+    button(page, "rematch").click()
+
+    expect(button(page, "Sit down for 100 chips")).to_be_visible()
+    assert bob.get(f"/v1/games/{game_id(page)}")["options"] == table.latest["options"]
+
+
 def test_no_link_is_copied_that_would_not_work(site):
     ann = site.player("Ann")
     view = site.platform.post("/v1/games", {"private": True})

@@ -33,6 +33,7 @@ function createSlip(send) {
   const amount = html("input", { name: "amount", type: "number", required: true });
   const [question, submit] = [field("", on), html("fieldset")];
   const element = form({}, send, question, field("Stake", amount), submit);
+  let fresh = true;
 
   function draw(view) {
     const action = offer(view);
@@ -40,15 +41,16 @@ function createSlip(send) {
     put(question.firstChild, action ? "Who draws the Ace next?" : closed);
     submit.disabled = !action;
     if (!action) return;
-    const chosen = on.value;
-    const choices = () => action.on.one_of.map((id) => html("option", { value: id }, nameOf(view, id)));
+    const players = action.on.one_of;
     // If the chosen player has gone out, nobody is chosen: a bet never moves to another by itself.
-    if (refresh(on, action.on.one_of, choices) && on.dataset.drawn) on.value = chosen;
+    const chosen = fresh ? players[0] : players.includes(on.value) ? on.value : "";
+    const option = (value) => html("option", { value }, value ? nameOf(view, value) : "Choose a player");
+    if (refresh(on, players, () => ["", ...players].map(option))) on.value = chosen;
     const { min, max } = action.amount;
     const typed = (minor) => toTyped(minor, view.currency);
     Object.assign(amount, { min: typed(min), max: typed(max), step: typed(1) });
-    if (!on.dataset.drawn) amount.value = typed(Math.min(max, Math.max(min, Math.round(view.ante / 2))));
-    on.dataset.drawn = "true";
+    if (fresh) amount.value = typed(Math.min(max, Math.max(min, Math.round(view.ante / 2))));
+    fresh = false;
   }
 
   function open(wanted) {

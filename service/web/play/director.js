@@ -98,10 +98,9 @@ export class Director {
     this.live = next;
     this.onLive(next);
     this.#steps.push(...steps);
-    const asked = next.waiting_for.includes(next.you?.id);
-    if (asked) this.#fitInto(CATCH_UP_MS.asked);
-    else if (duration(steps) > 0)
-      this.#fitInto(behind ? CATCH_UP_MS.behind : Math.min(CATCH_UP_MS.fresh, next.turn_seconds * 250));
+    if (next.waiting_for.includes(next.you?.id)) this.#hurry(CATCH_UP_MS.asked);
+    else if (behind && duration(steps) > 0) this.#hurry(CATCH_UP_MS.behind);
+    else if (!behind) this.#fitInto(Math.min(CATCH_UP_MS.fresh, next.turn_seconds * 250));
     if (!behind) this.#perform();
   }
 
@@ -123,13 +122,20 @@ export class Director {
     for (const step of this.#steps) step.ms *= pace;
   }
 
+  /** On a slow device drawing takes time too, so frames that are still waiting after `ms` are dropped. */
+  #hurry(ms) {
+    this.#fitInto(ms);
+    for (const step of this.#steps) step.dropAt = Math.min(step.dropAt ?? Infinity, performance.now() + ms);
+  }
+
   async #perform() {
-    const watched = () => !stillness.matches && !document.hidden;
+    const worthDrawing = ({ ms, dropAt = Infinity }) =>
+      ms >= 16 && performance.now() < dropAt && !stillness.matches && !document.hidden;
     for (; this.#steps.length && !this.signal.aborted; this.#steps.shift()) {
       const [step] = this.#steps;
       try {
         step.tell?.();
-        if (step.ms < 16 || !watched()) continue;
+        if (!worthDrawing(step)) continue;
         step.draw();
       } catch (error) {
         // One moment that cannot be drawn must not freeze the picture.
