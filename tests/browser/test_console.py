@@ -1,9 +1,12 @@
 """The admin's console."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, cards_on_felt
+from spadille.rules.verify import verify_proof
+from tests.browser.driving import PHONE, button, cards_on_felt
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY, Deployment
 
 MARKUP = "<img src=x><b>Eve"
@@ -40,7 +43,7 @@ def test_only_an_admin_key_signs_in_and_signing_out_forgets_it(site):
     sign_in(page, PLATFORM_KEY)
     expect(page.get_by_role("alert")).to_contain_text("not an admin key")
     sign_in(page, ADMIN_KEY)
-    expect(page.get_by_role("heading")).to_have_text("Games")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Games")
     assert ADMIN_KEY not in page.url + page.evaluate("JSON.stringify(localStorage)")
 
     button(page, "Sign out").click()
@@ -58,8 +61,9 @@ def test_a_game_is_found_by_its_id_or_by_either_id_of_a_player(site):
     for text in (eve.external_id, bob.id):
         find(page, text)
         expect(page.locator(".found")).to_contain_text(text)
-        expect(page.locator("tbody tr")).to_have_count(1)
-        expect(page.locator("tbody tr")).to_contain_text(f"{MARKUP} and Bob")
+        expect(page.get_by_label("Their games").locator("tbody tr")).to_have_count(1)
+        expect(page.get_by_label("Their games")).to_contain_text(f"{MARKUP} and Bob")
+        expect(page.get_by_label("Their movements").locator("tbody tr")).to_contain_text(["-100 chips", "+1,000 chips"])
     find(page, "nobody/at all")
     expect(page.get_by_text("No game or player has the id")).to_be_visible()
     find(page, f" {table.id} ")
@@ -104,13 +108,23 @@ def test_a_live_game_keeps_its_secrets_until_it_is_cancelled(site):
 
     expect(page.locator(".detail pre")).to_contain_text("order: [")
     expect(page.get_by_label("Money").get_by_text("owed: refund")).to_have_count(4)
+    by = table.events(site.service.admin, "game_cancelled")[0]["data"]["by"]
+    expect(page.get_by_text(f"Cancelled by the admin key {by}")).to_be_visible()
+    with page.expect_download() as download:
+        button(page, "Save the proof").click()
+    assert verify_proof(json.loads(download.value.path().read_text())).id == table.id
 
 
 def test_a_debt_is_retried_or_marked_as_paid(site):
-    table = site.table(site.players(2))
-    table.knock_out()
+    table, other = site.table(site.players(2)), site.table(site.players(2))
+    for each in (table, other):
+        each.knock_out()
     page = console(site, "page=debts")
-    debt = page.locator("tbody tr", has_text=table.id)
+    page.set_viewport_size(PHONE)
+    remedy = button(page.locator("tbody tr", has_text=table.id), "Mark as paid")
+    assert remedy.evaluate("button => button.getBoundingClientRect().right") <= PHONE["width"]
+    page.locator("tbody tr", has_text=table.id).get_by_role("link", name=table.latest["winners"][0]).click()
+    debt = page.get_by_label("Their debts").locator("tbody tr")
     expect(debt).to_contain_text("200 chips")
 
     button(debt, "Retry").click()
@@ -120,6 +134,49 @@ def test_a_debt_is_retried_or_marked_as_paid(site):
 
     expect(debt).to_have_count(0)
     assert [payout["resolved"] for payout in table.data_of("payout_completed")] == [True]
+    page.get_by_role("link", name=table.id).first.click()
+    by = table.events(site.service.admin, "payout_completed")[0]["data"]["by"]
+    expect(page.get_by_label("Money")).to_contain_text(f"marked as paid by {by}")
+
+
+def test_held_games_are_released_cancelled_or_voided(site, service):
+    tables = {remedy: site.table(site.players(2)) for remedy in ("Release", "Cancel and refund", "Void")}
+    holds = service.house().holds
+    for table in tables.values():
+        holds.hold(table.id, "hold")
+    page = console(site, "page=holds")
+
+    for remedy, table in tables.items():
+        row = page.get_by_label("Held games").locator("tr", has_text=table.id)
+        button(row, remedy).click()
+        button(page.get_by_role("dialog"), remedy).click()
+        expect(row).to_have_count(0)
+
+    expect(page.get_by_role("dialog").locator("tbody tr")).to_contain_text(["100 chips", "100 chips"])
+    page.keyboard.press("Escape")
+    views = [table.view() for table in tables.values()]
+    assert [(view["held"], view["cancel_reason"]) for view in views] == [
+        (False, None),
+        (False, "admin"),
+        (False, "voided"),
+    ]
+
+
+def test_a_discrepancy_shows_its_remedy_and_is_marked_as_handled(site, service):
+    player, store = site.player("Ann"), service.house().store
+    store.call("HINCRBY", store.keys.of_player(player.id, "balances"), "CHIP", 7)
+    (fault,) = service.admin.get("/v1/admin/reconciliation")["discrepancies"]
+    page = console(site, "page=reconciliation")
+    for words in (fault["kind"].replace("_", " "), fault["remedy"]):
+        expect(page.get_by_label("Discrepancies")).to_contain_text(words)
+
+    button(page, "Mark as handled").click()
+    page.get_by_label("What is being done").fill("Ticket 12")
+    page.keyboard.press("Enter")
+
+    expect(page.get_by_label("Handled", exact=True)).to_contain_text("Ticket 12")
+    expect(page.locator(".verdict")).to_contain_text("Balanced")
+    store.call("HINCRBY", store.keys.of_player(player.id, "balances"), "CHIP", -7)
 
 
 def test_verification_and_reconciliation_pass_and_then_name_the_damage(site, service):

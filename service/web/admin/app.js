@@ -3,10 +3,11 @@
 
 import { Api } from "../client/api.js";
 import { tabStore } from "../client/storage.js";
-import { button, field, form, html, put } from "../dom.js";
+import { button, closeSheets, field, form, html, put } from "../dom.js";
 import { notice, noticeFailures } from "../notice.js";
 import { loadCurrencies } from "../table/money.js";
 import { debtsPage } from "./debts.js";
+import { holdsPage } from "./holds.js";
 import { reconciliationPage } from "./reconciliation.js";
 import { replayPage } from "./replay.js";
 import { searchPage } from "./search.js";
@@ -15,6 +16,7 @@ const KEY = "spadille.admin-key";
 const PAGES = {
   games: { label: "Games", build: (api, place) => (place.game ? replayPage(api, place) : searchPage(api, place)) },
   debts: { label: "Debts", build: debtsPage },
+  holds: { label: "Holds", build: holdsPage },
   reconciliation: { label: "Reconciliation", build: reconciliationPage },
 };
 const api = new Api(tabStore.getItem(KEY));
@@ -69,6 +71,7 @@ async function route() {
         .catch(troublePage)
     : signInPage();
   if (visit !== visits) return;
+  closeSheets();
   put(document.getElementById("page"), page);
   page.dispatchEvent(new Event("shown"));
   page.querySelector("[data-first]")?.focus({ preventScroll: true });

@@ -1,17 +1,29 @@
-// Rows and columns, for the console's lists.
+// The console's sheets, panels and lists.
 
 import { button, html, put } from "../dom.js";
 
 export const when = (time) => html("time", { datetime: time }, `${time.slice(0, 19).replace("T", " ")} UTC`);
 export const link = (place, ...label) => html("a", { href: `#${new URLSearchParams(place)}` }, label);
 export const code = (text) => text && html("code", {}, text);
-export const row = (cells) =>
+export const words = (name) => name.replaceAll("_", " ");
+
+/** The admin key that did something. */
+export const actor = ({ by, by_name: name }) => (name ? `${name} (${by})` : by);
+
+export const panel = (title, ...parts) =>
+  html("section", { class: "panel", "aria-label": title }, html("h3", {}, title), parts);
+export const sheet = (title, controls, ...parts) =>
+  html("div", { class: "sheet" }, html("header", {}, html("h1", {}, title), controls), parts);
+
+// On a phone a row becomes a stack, in which each cell shows its own heading.
+const row = (headings, cells) =>
   html(
     "tr",
     {},
-    cells.map((cell) => html("td", {}, cell)),
+    cells.map((cell, i) => html("td", { "data-heading": headings[i] }, html("div", {}, cell))),
   );
 
+/** Each of `rows` is a list of cells. */
 export function listing(headings, rows) {
   const head = html(
     "thead",
@@ -22,7 +34,12 @@ export function listing(headings, rows) {
       headings.map((heading) => html("th", { scope: "col" }, heading)),
     ),
   );
-  return html("div", { class: "listing" }, html("table", {}, head, html("tbody", {}, rows)));
+  const body = html(
+    "tbody",
+    {},
+    rows.map((cells) => row(headings, cells)),
+  );
+  return html("div", { class: "listing", tabindex: 0 }, html("table", {}, head, body));
 }
 
 /** One of the API's lists, a page at a time. `read(cursor)` gives a page, and `cells(item)` a row. */
@@ -31,7 +48,7 @@ export async function pagedListing({ headings, read, cells, none }) {
   const foot = html("div");
   async function more(cursor) {
     const { items, next_cursor: next } = await read(cursor);
-    list.querySelector("tbody").append(...items.map((item) => row(cells(item))));
+    list.querySelector("tbody").append(...items.map((item) => row(headings, cells(item))));
     list.hidden = !list.querySelector("td");
     const again = async ({ target }) => {
       target.disabled = true;

@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { money } from "../table/money.js";
 import { nameOf } from "../table/names.js";
-import { code, listing, row } from "./listing.js";
+import { actor, code, listing, words } from "./listing.js";
 
 const staked = (data) => [{ ...data, what: "staked" }];
 const owed = (payouts, reason) => payouts.map((payout) => ({ ...payout, reason, what: "owed" }));
@@ -17,7 +17,7 @@ const MOVEMENTS = {
   side_bets_settled: (data) => owed(data.payouts, data.reason),
   game_finished: (data) => [...owed(data.payouts, "win"), { amount: data.rake, reason: "rake", what: "kept" }],
   game_cancelled: (data) => owed(data.refunds, "refund"),
-  payout_completed: (data) => [{ ...data, what: data.resolved ? "paid by other means" : "paid" }],
+  payout_completed: (data) => [{ ...data, what: data.resolved ? `marked as paid by ${actor(data)}` : "paid" }],
 };
 
 export function createMovements(events, view) {
@@ -27,20 +27,21 @@ export function createMovements(events, view) {
     .filter((movement) => movement.amount > 0);
   const who = (id) =>
     !id ? "The house" : view.players.some((player) => player.id === id) ? nameOf(view, id) : code(id);
-  const rows = movements.map(({ version, player, what, reason, amount, transaction_id: id }) =>
-    row([
-      version,
-      who(player),
-      `${what}: ${reason.replaceAll("_", " ")}`,
-      money(amount, view.currency),
-      bots.has(player) ? "a bot has no wallet" : code(id),
-    ]),
-  );
+  const rows = movements.map(({ version, player, what, reason, amount, transaction_id: id }) => [
+    version,
+    who(player),
+    `${what}: ${words(reason)}`,
+    money(amount, view.currency),
+    bots.has(player) ? "a bot has no wallet" : code(id),
+  ]);
   const list = rows.length
     ? listing(["Event", "Who", "What", "Amount", "Transaction"], rows)
     : html("p", { class: "dim" }, "No money moved.");
   return {
     element: html("section", { class: "panel movements", "aria-label": "Money" }, html("h3", {}, "Money"), list),
-    draw: (version) => rows.forEach((each, i) => each.classList.toggle("later", movements[i].version > version)),
+    draw: (version) =>
+      list
+        .querySelectorAll("tbody tr")
+        .forEach((each, i) => each.classList.toggle("later", movements[i].version > version)),
   };
 }

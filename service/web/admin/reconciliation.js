@@ -1,39 +1,63 @@
 // Whether the logs and the ledger agree, and where they do not.
 
-import { button, html, put } from "../dom.js";
+import { button, field, form, html, openSheet, put } from "../dom.js";
 import { money } from "../table/money.js";
-import { code, link, listing, row, when } from "./listing.js";
+import { actor, code, link, listing, panel, sheet, when, words } from "./listing.js";
 
 // It reads the whole store, so it gets a long wait and is never sent again unasked.
 const PATIENCE = { answerMs: 600_000, tries: 1 };
-const words = (name) => name.replaceAll("_", " ");
-const panel = (title, ...parts) =>
-  html("section", { class: "panel", "aria-label": title }, html("h3", {}, title), parts);
 
-function faults(title, items, count) {
-  const cells = ({ detail, game_id: game, player, transaction_id: id, amount, currency }) => [
-    detail,
-    game && link({ game }, code(game)),
-    player && link({ find: player }, code(player)),
-    code(id),
-    amount !== null && currency ? money(amount, currency) : amount,
+function askForNote(api, fault, runAgain) {
+  async function mark({ note }) {
+    await api
+      .post(`/v1/admin/discrepancies/${encodeURIComponent(fault.id)}/handled`, { note })
+      .finally(() => dialog.close());
+    await runAgain();
+  }
+  const dialog = openSheet(
+    "Mark as handled",
+    form(
+      { class: "prose" },
+      mark,
+      html("p", {}, fault.remedy),
+      html(
+        "p",
+        { class: "dim" },
+        "Marking moves no money. Mark first, and pay only once that has succeeded, so that no two admins both pay.",
+      ),
+      field("What is being done about it", html("input", { name: "note", required: true })),
+      html("button", { class: "primary" }, "Mark as handled"),
+    ),
+  );
+}
+
+function faults(title, items, count, onMark) {
+  const cells = (fault) => [
+    [html("b", {}, words(fault.kind)), html("div", {}, fault.detail)],
+    [
+      fault.game_id && link({ game: fault.game_id }, code(fault.game_id)),
+      fault.players.map((player) => link({ find: player }, code(player))),
+      code(fault.transaction_id),
+    ]
+      .flat()
+      .map((part) => part && html("div", {}, part)),
+    fault.amount !== null && fault.currency ? money(fault.amount, fault.currency) : fault.amount,
+    fault.handled
+      ? [fault.handled.note, html("div", { class: "dim" }, `By ${actor(fault.handled)}, `, when(fault.handled.at))]
+      : [html("div", {}, fault.remedy), onMark && button("Mark as handled", () => onMark(fault))],
   ];
   const more = count > items.length && html("small", {}, `The first ${items.length} of ${count}.`);
-  return (
-    count > 0 &&
-    panel(title, listing(["What", "Game", "Player", "Transaction", "Amount"], items.map(cells).map(row)), more)
-  );
+  return count > 0 && panel(title, listing(["What", "Concerns", "Amount", "Remedy"], items.map(cells)), more);
 }
 
 function totals(title, byCurrency) {
   const currencies = Object.keys(byCurrency);
   if (!currencies.length) return null;
-  const line = (part) =>
-    row([words(part), ...currencies.map((currency) => money(byCurrency[currency][part], currency))]);
+  const line = (part) => [words(part), ...currencies.map((currency) => money(byCurrency[currency][part], currency))];
   return panel(title, listing(["Total", ...currencies], Object.keys(byCurrency[currencies[0]]).map(line)));
 }
 
-function report(found) {
+function report(found, onMark) {
   const checked = Object.entries(found.checked).filter(([, count]) => count > 0);
   const verdict = found.balanced
     ? "Balanced: the logs and the ledger agree."
@@ -46,20 +70,22 @@ function report(found) {
       when(found.at),
       checked.map(([name, count]) => ` · ${words(name)}: ${count}`),
     ),
-    faults("Discrepancies", found.discrepancies, found.discrepancy_count),
+    faults("Discrepancies", found.discrepancies, found.discrepancy_count, onMark),
     faults("Begun, and not in the ledger", found.unconfirmed, found.unconfirmed_count),
+    faults("Handled", found.handled, found.handled_count),
     totals("The built-in ledger", found.totals),
     totals("The platform's wallet, by the logs alone", found.outside_totals),
   ];
 }
 
 export async function reconciliationPage(api) {
-  const page = html("div", { class: "sheet" });
-  const show = (control, parts) => put(page, html("header", {}, html("h1", {}, "Reconciliation"), control), parts);
+  const page = html("div");
+  const show = (control, parts) => put(page, sheet("Reconciliation", control, parts));
+  const shown = (found) => report(found, (fault) => askForNote(api, fault, run));
   async function run() {
     show(null, html("p", { class: "dim" }, "Reading every log and wallet…"));
     const failed = (problem) => html("p", { class: "bad" }, problem.message);
-    show(button("Run again", run), await api.get("/v1/admin/reconciliation", {}, PATIENCE).then(report, failed));
+    show(button("Run again", run), await api.get("/v1/admin/reconciliation", {}, PATIENCE).then(shown, failed));
   }
   run();
   return page;

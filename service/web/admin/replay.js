@@ -2,17 +2,20 @@
 
 import { gamePath, sleep } from "../client/api.js";
 import { readEvents } from "../client/follow.js";
-import { button, html, put } from "../dom.js";
+import { button, html, put, saveJson } from "../dom.js";
+import { whyItEnded } from "../table/endings.js";
 import { gameOf } from "../table/games.js";
 import { money } from "../table/money.js";
 import { nameOf } from "../table/names.js";
 import { sceneAfter } from "../table/scene.js";
 import { createTable } from "../table/table.js";
-import { code, link, listing, row, when } from "./listing.js";
+import { holdRemedies } from "./holds.js";
+import { actor, code, link, listing, panel, when } from "./listing.js";
 import { createMovements } from "./movements.js";
 import { createTimeline } from "./timeline.js";
 
 const FETCH_GAP_MS = 60;
+const OUTSIDERS = { platform: "the platform", table: "the clock" };
 
 function verification(api, gameId) {
   const verdict = html("p", { class: "verdict", role: "status" });
@@ -39,8 +42,8 @@ function players(view) {
       result && money(result.won, view.currency),
     ];
   };
-  const list = listing(["Seat", "Name", "Id", "External id", "Staked", "Won"], view.players.map(cells).map(row));
-  return html("section", { class: "panel", "aria-label": "Players" }, html("h3", {}, "Players"), list);
+  const list = listing(["Seat", "Name", "Id", "External id", "Staked", "Won"], view.players.map(cells));
+  return panel("Players", list);
 }
 
 function createReplay(api, view, events) {
@@ -77,6 +80,23 @@ function createReplay(api, view, events) {
   return { step: timeline.step, element: html("div", { class: "replay" }, stage, timeline.element) };
 }
 
+/** How it ended, and who cancelled it if anyone did. */
+function outcome(view, events) {
+  const cancel = events.find((event) => event.type === "game_cancelled");
+  if (!cancel) return html("p", {}, whyItEnded(view, events));
+  const who = cancel.data.by
+    ? `the admin key ${actor(cancel.data)}`
+    : (OUTSIDERS[cancel.actor] ?? `its creator, ${cancel.actor}`);
+  return html(
+    "p",
+    {},
+    `Cancelled by ${who}, `,
+    when(cancel.at),
+    cancel.data.reason && `. Reason: ${cancel.data.reason}`,
+    ".",
+  );
+}
+
 function sheet(title, facts, controls, ...parts) {
   const header = html(
     "header",
@@ -101,9 +121,10 @@ export async function replayPage(api, { game: gameId, at, reload }) {
 
   async function cancel() {
     if (!confirm("Cancel this game and refund every stake? This cannot be undone.")) return;
-    await api.post(`${gamePath(gameId)}/cancel`, { reason: "admin" });
-    await reload();
+    await api.post(`${gamePath(gameId)}/cancel`, { reason: "admin" }).finally(reload);
   }
+
+  const saveProof = async () => saveJson(`proof-${gameId}.json`, await api.get(`${gamePath(gameId)}/proof`));
 
   const over = view.phase === "over";
   const standing = !over
@@ -115,12 +136,17 @@ export async function replayPage(api, { game: gameId, at, reload }) {
     code(view.id),
     " · ",
     when(view.created_at),
-    ` · ante ${money(view.ante, view.currency)} · ${view.status}, `,
+    ` · ante ${money(view.ante, view.currency)} · ${view.status}${view.held ? " and held" : ""}, `,
     standing,
   ];
-  const controls = [!view.settled && button("Refresh", reload), !over && button("Cancel and refund", cancel), control];
+  const controls = [
+    !view.settled && button("Refresh", reload),
+    view.held ? holdRemedies(api, view, reload) : !over && button("Cancel and refund", cancel),
+    over && button("Save the proof", saveProof),
+    control,
+  ];
   const replay = createReplay(api, view, events);
-  const page = sheet(gameOf(view).name, facts, controls, verdict, replay.element);
+  const page = sheet(gameOf(view).name, facts, controls, over && outcome(view, events), verdict, replay.element);
   // The list of events can scroll to its place only once it is on the screen.
   page.addEventListener("shown", () => replay.step(Number(at)));
   return page;

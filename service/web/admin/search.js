@@ -2,10 +2,9 @@
 
 import { gamePath } from "../client/api.js";
 import { field, form, html, select } from "../dom.js";
-import { gameOf } from "../table/games.js";
-import { money } from "../table/money.js";
-import { namesOf } from "../table/names.js";
-import { code, link, pagedListing, when } from "./listing.js";
+import { gamesListing } from "./games.js";
+import { panel, sheet } from "./listing.js";
+import { playerPanels } from "./player.js";
 
 const STATUSES = ["open", "playing", "finished", "cancelled"];
 
@@ -18,47 +17,10 @@ async function findPlayer(api, text) {
   return known?.items[0] ?? api.get(`/v1/players/${encodeURIComponent(text)}`).catch(orNothing);
 }
 
-async function aboutPlayer(api, player) {
-  const { balances } = await api.get(`/v1/players/${player.id}/wallet`);
-  const facts = [
-    player.guest ? "guest" : player.external_id,
-    player.suspended && "suspended",
-    ...Object.entries(balances).map(([currency, amount]) => money(amount, currency)),
-  ];
-  return html(
-    "p",
-    { class: "found" },
-    html("bdi", {}, player.name ?? "An erased player"),
-    " ",
-    code(player.id),
-    " · ",
-    facts.filter(Boolean).join(" · "),
-  );
-}
-
-function games(api, query) {
-  return pagedListing({
-    headings: ["Game", "Opened", "Variant", "Players", "Pot", "Status"],
-    read: (cursor) => api.get("/v1/games", { ...query, cursor, limit: 25 }),
-    cells: (view) => [
-      link({ game: view.id }, code(view.id)),
-      when(view.created_at),
-      gameOf(view).name,
-      namesOf(
-        view,
-        view.players.map((player) => player.id),
-      ),
-      money(view.pot, view.currency),
-      [view.status, view.phase === "over" && !view.settled && html("b", { class: "bad" }, ", money owed")],
-    ],
-    none: "No games.",
-  });
-}
-
-async function matches(api, find, status) {
-  if (!find) return games(api, { status });
+async function matches(api, { find, status, reload }) {
+  if (!find) return panel("Newest games", await gamesListing(api, { status }));
   const player = await findPlayer(api, find);
-  if (player) return [await aboutPlayer(api, player), await games(api, { status, player: player.id })];
+  if (player) return playerPanels(api, player, { status, reload });
   // A damaged log answers 500, and its page can still verify it.
   const view = await api
     .get(gamePath(find))
@@ -67,7 +29,7 @@ async function matches(api, find, status) {
   return html("p", { class: "bad" }, `No game or player has the id “${find}”.`);
 }
 
-export async function searchPage(api, { find = "", status = "" }) {
+export async function searchPage(api, { find = "", status = "", reload }) {
   const statuses = select({ name: "status" }, [["", "Any"], ...STATUSES.map((each) => [each, each])]);
   statuses.value = status;
   const search = form(
@@ -80,11 +42,5 @@ export async function searchPage(api, { find = "", status = "" }) {
     field("Status", statuses),
     html("button", { class: "primary" }, "Find"),
   );
-  return html(
-    "div",
-    { class: "sheet" },
-    html("h1", {}, "Games"),
-    search,
-    html("section", { class: "panel" }, await matches(api, find, status)),
-  );
+  return sheet("Games", null, search, await matches(api, { find, status, reload }));
 }

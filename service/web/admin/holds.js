@@ -1,0 +1,87 @@
+// Games that wait for an admin because their logs may be behind the wallet, and the ways out of a hold.
+
+import { gamePath } from "../client/api.js";
+import { button, field, form, html, openSheet } from "../dom.js";
+import { notice } from "../notice.js";
+import { money } from "../table/money.js";
+import { code, link, listing, pagedListing, panel, sheet, when } from "./listing.js";
+
+const adminPath = (id) => `/v1/admin/games/${encodeURIComponent(id)}`;
+const CHECKED = "I have checked: the platform's wallet has no movement for this game that its log lacks.";
+
+/** Asks before an act that cannot be undone. `wallet` adds the check that the API wants for a platform's wallet. */
+function ask({ title, warning, wallet, act }) {
+  const send = async (fields) => {
+    const done = act(fields.checked ? { wallet_checked: true } : {});
+    // Closed either way, as a refusal would be hidden behind it.
+    await done.finally(() => dialog.close());
+  };
+  const check =
+    wallet === "platform" && field(CHECKED, html("input", { type: "checkbox", name: "checked", required: true }));
+  const dialog = openSheet(
+    title,
+    form({ class: "prose" }, send, html("p", {}, warning), check, html("button", { class: "primary" }, title)),
+  );
+}
+
+function showWrittenOff(resolved, currency) {
+  const cells = ({ player, kind, amount }) => [link({ find: player }, code(player)), kind, money(amount, currency)];
+  const list = resolved.length ? listing(["Player", "What", "Amount"], resolved.map(cells)) : html("p", {}, "Nothing.");
+  openSheet("Written off", html("p", {}, "The service will never pay these. Check each against the wallet."), list);
+}
+
+/** The buttons that end a hold. `game` has an `id`, `status`, `wallet` and `currency`. */
+export function holdRemedies(api, { id, status, wallet, currency }, reload) {
+  const live = ["open", "playing"].includes(status);
+  const then = (words) => () => reload().then(() => notice(words));
+  const remedies = [
+    live && {
+      title: "Cancel and refund",
+      warning:
+        "Every stake goes back. For a game in play this is safer than a release, as its next cards may have been seen.",
+      wallet,
+      act: (body) => api.post(`${gamePath(id)}/cancel`, { reason: "admin", ...body }).then(then("It is cancelled.")),
+    },
+    {
+      title: "Release",
+      warning: `The game ${live ? "goes on with a fresh deadline, and " : ""}pays what its log says is owed.`,
+      wallet,
+      act: (body) => api.post(`${adminPath(id)}/release`, body).then(then("It is released.")),
+    },
+    {
+      title: "Void",
+      warning: "For a game that the wallet has already gone on with. It is settled with nothing paid or refunded.",
+      async act() {
+        const { resolved } = await api.post(`${adminPath(id)}/void`);
+        await reload();
+        showWrittenOff(resolved, currency);
+      },
+    },
+  ];
+  return remedies.filter(Boolean).map((remedy) => button(remedy.title, () => ask(remedy)));
+}
+
+export async function holdsPage(api, { reload }) {
+  const list = await pagedListing({
+    headings: ["Game", "Held since", "Status", "Wallet", "Remedy"],
+    read: (cursor) => api.get("/v1/admin/holds", { cursor, limit: 50 }),
+    cells: (hold) => [
+      link({ game: hold.game_id }, code(hold.game_id)),
+      [when(hold.since), html("div", { class: "dim" }, `Reason: ${hold.reason}`)],
+      [
+        hold.status,
+        hold.voided_by && html("div", { class: "bad" }, `A void by ${hold.voided_by} was cut short. Void it again.`),
+      ],
+      hold.wallet && `${hold.wallet}, ${hold.currency}`,
+      hold.status !== "unreadable" &&
+        html("div", { class: "row" }, holdRemedies(api, { ...hold, id: hold.game_id }, reload)),
+    ],
+    none: "No game is held.",
+  });
+  const about = html(
+    "p",
+    { class: "dim" },
+    "A held game makes no move and pays nothing, as its log may be behind what the wallet did.",
+  );
+  return sheet("Holds", button("Refresh", reload), about, panel("Held games", list));
+}
