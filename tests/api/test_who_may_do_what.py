@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 
+from spadille.ids import digest
 from tests.harness.client import Client
 from tests.harness.contract import spec
 from tests.harness.deployment import Deployment
@@ -27,6 +28,7 @@ ALLOWED = {
     "POST /v1/top-ups": "guest",
     "POST /v1/webhooks/{webhook_id}/resume": "platform",
     "GET /v1/admin/holds": "admin",
+    "POST /v1/admin/discrepancies/{discrepancy_id}/handled": "admin",
     "POST /v1/admin/games/{game_id}/release": "admin",
     "POST /v1/admin/games/{game_id}/void": "admin",
     "GET /v1/currencies": EVERYONE,
@@ -97,6 +99,7 @@ def _set_scene(service, webhook_url):
     tokens = [None, None, service.guest().token, service.player().token, own.token, host.token]
     tokens += [service.platform.token, service.admin.token]
     names = {"game_id": table.id, "player_id": own.id, "webhook_id": hook["id"], "delivery_id": delivery["id"]}
+    names["discrepancy_id"] = (stem := "d" + "0" * 19) + digest(stem, length=4)
     names["obligation_id"] = paid["data"]["transaction_id"]
     return service.url, dict(zip(CALLERS, tokens, strict=True)), ticket, names, doomed["id"]
 
