@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from events.audit.bad_file import BadFile
 from spadille.ids import is_game_id
+from spadille.settings import CURRENCY_PATTERN
 
 COLUMNS = ("transaction_id", "type", "amount", "currency", "external_id", "game_id")
 TYPES = ("debit", "credit", "rollback")
@@ -128,9 +129,10 @@ class _Reading:
 
     def _amount(self, line: int, kind: str, text: str) -> int:
         if not (found := _AMOUNT.fullmatch(_THOUSANDS.sub("", text))):
+            fault = "ambiguous" if re.fullmatch(r"[-+]?[0-9]*[.,][0-9.,]+", text) else "not a plain whole number"
             raise BadFile(
                 line,
-                f"the amount {text[:40]!r} is ambiguous. Export whole minor units in plain digits, "
+                f"the amount {text[:40]!r} is {fault}. Export whole minor units in plain digits, "
                 "as the wallet was sent them: 100 for 1.00 USD",
             )
         amount, negative = int(found[2]), found[1] not in ("", "+")
@@ -153,3 +155,7 @@ def _check_cell(line: int, column: str, value: str) -> None:
         raise BadFile(line, f"its {column} is longer than {MAX_CELL_CHARACTERS} characters")
     if "\ufffd" in value:
         raise BadFile(line, f"its {column} is not in UTF-8. Save the file as CSV UTF-8")
+    if column == "currency" and not re.fullmatch(CURRENCY_PATTERN, value.upper()):
+        raise BadFile(line, f"its currency, {value!r}, is not a code such as USD")
+    if column in ("transaction_id", "game_id") and not (value.isascii() and value.isprintable()):
+        raise BadFile(line, f"its {column}, {value!a}, has a character that no id of Spadille's has")

@@ -1,5 +1,6 @@
 """One game's rows in a wallet's statement, matched by id with what the store knows of that game."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -114,7 +115,8 @@ class Match:
     def _agree(self, ours: Movement, row: Row) -> bool:
         # Either side may have erased the player.
         external_id = self._known.external_ids.get(ours.player or "")
-        return ours.amount == row.amount and (not external_id or row.external_id in ("", external_id.strip()))
+        names = {unicodedata.normalize("NFC", each.strip()) for each in (external_id, row.external_id) if each}
+        return ours.amount == row.amount and len(names) < 2
 
     def _is_kept(self, debit_id: str) -> bool:
         return bool(self._row("debit", debit_id)) and not self._row("rollback", debit_id + SUFFIX)

@@ -158,7 +158,7 @@ def dump(house):
 
 def write_statement(path, calls):
     """The CSV of a wallet that has acted on these calls."""
-    with path.open("w", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         writer.writeheader()
         writer.writerows(calls)

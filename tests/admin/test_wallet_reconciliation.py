@@ -28,7 +28,7 @@ class Platform:
         return open_house(settings_for(self.redis_url, WALLET_URL=self.wallet.url, WALLET_SECRET=SECRET))
 
     def player(self):
-        player, _ = self.house.players.register(f"user-{uuid.uuid4().hex}", "Ann")
+        player, _ = self.house.players.register(f"zoë-{uuid.uuid4().hex}", "Ann")
         self.wallet.balances[player.external_id] = 1000
         return player.id
 
@@ -169,6 +169,7 @@ def test_each_way_in_which_a_statement_can_disagree_is_one_discrepancy_of_its_ga
         ([first, second, credit, first | {"type": "rollback"}], ("wallet_went_on", 0)),
         ([first, second, credit, stray, undone], None),
         ([first, second, credit, undone], None),
+        ([first, second, credit | {"external_id": credit["external_id"].replace("ë", "e\u0308")}], None),
     ):
         assert findings(platform.reconcile(calls=calls)) == ({game.id: found} if found else {}), calls
     assert findings(platform.reconcile(calls=[first, second, credit, stray | {"game_id": "roulette"}])) == {

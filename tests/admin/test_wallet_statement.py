@@ -52,10 +52,10 @@ def test_it_may_be_gzipped_and_must_then_be_whole(tmp_path):
 
 
 REFUSED = {
-    **{
-        f"line 3: the amount '{each}' is ambiguous": PLAIN.replace("95", f'"{each}"')
-        for each in ("1.00", "1,000", "1E+3", "$95", "(95)")
-    },
+    **{f"line 3: the amount '{each}' is ambiguous": PLAIN.replace("95", f'"{each}"') for each in ("1.00", "1,000")},
+    **{f"line 3: the amount '{each}' is not a": PLAIN.replace("95", each) for each in ("1E+3", "$95", "(95)", "n/a")},
+    "line 2: its currency, 'US$'": PLAIN.replace("USD", "US$"),
+    "line 3: its transaction_id, 'b\\x00'": PLAIN.replace("b,", "b\0,"),
     "line 3: the sign of this credit": PLAIN.replace("95", "-95"),
     "line 4: the sign of this debit": PLAIN + DEBIT.replace("1000", "-1000"),
     "line 3: it has more cells": PLAIN.replace("95", "0,95"),
