@@ -37,6 +37,15 @@ def objections_after_restore(evidence, went_on, reported):
     ]
 
 
+def feed_objections(logs, feed):
+    fed = defaultdict(list)
+    for event in feed:
+        fed[event["game_id"]].append((event["version"], event["type"]))
+    for game_id in sorted(logs.keys() | fed.keys()):
+        if fed[game_id] != [(event["version"], event["type"]) for event in logs.get(game_id, [])]:
+            yield f"Wrong feed: it does not have each event of {game_id} once, in order"
+
+
 def _judged(evidence, *checks):
     return [*evidence.record.complaints, *(objection for check in checks for objection in check(evidence))]
 

@@ -53,6 +53,13 @@ def read_logs(callers):
     return {game["id"]: items(callers, f"/v1/games/{game['id']}/events", limit=1000) for game in games}
 
 
+def read_feed(callers):
+    events, cursor = [], {}
+    while (page := callers.get("/v1/events", ADMIN, limit=100, **cursor))["items"]:
+        events, cursor = events + page["items"], {"cursor": page["next_cursor"]}
+    return events
+
+
 def wait_for_rest(store, seconds):
     """Until no money and no webhook is due. If that never happens, the checker says what is missing."""
     give_up = time.monotonic() + seconds

@@ -9,7 +9,7 @@ import pytest
 
 from spadille.rules import VARIANT_NAMES
 from tests.chaos.admins import Resolution
-from tests.chaos.checker import objections, objections_after_restore
+from tests.chaos.checker import feed_objections, objections, objections_after_restore
 from tests.chaos.command import REPLICAS, logged_errors, own_objections
 from tests.chaos.evidence import Entry
 from tests.chaos.faults import KINDS
@@ -129,6 +129,13 @@ def test_the_checker_notices_tampered_evidence(short_run, kind):
     evidence = copy.deepcopy(short_run[0])
     TAMPERINGS[kind](evidence)
     assert kind in {objection.partition(":")[0] for objection in objections(evidence)}
+
+
+def test_the_checker_notices_a_feed_that_skips_repeats_or_reorders(short_run):
+    logs = short_run[0].logs
+    one, two, *rest = (event for log in logs.values() for event in log)
+    feeds = ([one, two, *rest], [one, *rest], [one, one, two, *rest], [two, one, *rest])
+    assert [len(list(feed_objections(logs, feed))) for feed in feeds] == [0, 1, 1, 1]
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,3 @@
+from tests.simulation.command import command
+
+command(prog_name="scripts/simulate")

@@ -1,0 +1,113 @@
+"""All that the simulator knows of the service's modules."""
+
+import contextlib
+import os
+import sys
+import threading
+import time
+from functools import partial
+from types import BuiltinFunctionType
+from unittest import mock
+
+from click.testing import CliRunner
+
+from events.house import House
+from events.shelf import open_store_for_play
+from service import cli, wsgi
+from service.routes import all_routes
+from spadille import logs, outbound, times
+from spadille.settings import SetupError, read_settings
+from spadille.storage.connections import STORE_ERRORS
+from tests.simulation.network import Lost
+from tests.simulation.scheduler import Process
+from workers import announcer, clock, jobs
+from workers.lanes import LANES, OUTSIDE_LANES
+from workers.relay import relay
+
+PACKAGES = ("events", "service", "spadille", "workers")
+POLL_SECONDS = 0.5
+CANNOT_START = (SetupError, *STORE_ERRORS)
+create_app = wsgi.create_app
+# They are imported on first use, which would be too late for `simulated` to reach them.
+all_routes()
+
+
+class ServiceProcess(Process):
+    """Each has its own correction to its host's clock, which the service keeps in a global."""
+
+    _offset_ns = None
+
+    @contextlib.contextmanager
+    def running(self):
+        times._offset_ns = self._offset_ns or time.time_ns() + self.skew_ns - time.monotonic_ns()
+        yield
+        self._offset_ns = times._offset_ns
+
+
+@contextlib.contextmanager
+def simulated(scheduler, post):
+    """The service's threads become actors, and its calls to the outside go to `post(url, body, headers, seconds)`."""
+
+    def send(session, request, seconds):
+        try:
+            return outbound.Answer(post(request.url, request.data, request.headers, seconds), b"")
+        except Lost:
+            raise outbound.NoAnswer("it was lost") from None
+
+    modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in PACKAGES]
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(mock.patch.object(outbound, "send", send))
+        # Errors still reach the world's handler. The lines for requests go nowhere.
+        stack.enter_context(mock.patch.object(cli, "start_logging"))
+        stack.enter_context(
+            mock.patch.object(logs, "_STANDARD_ERROR", stack.enter_context(open(os.devnull, "w")).fileno())
+        )
+        for module in modules:
+            for name, value in list(vars(module).items()):
+                if value is threading:
+                    stack.enter_context(mock.patch.object(module, name, scheduler.threading))
+                elif isinstance(value, BuiltinFunctionType) and value.__module__ == "time":
+                    stack.enter_context(mock.patch.object(module, name, getattr(time, value.__name__)))
+                elif isinstance(value, type(threading.Lock())):
+                    stack.enter_context(mock.patch.object(module, name, scheduler.threading.Lock()))
+        yield
+    jobs._courier.cache_clear()
+
+
+def run_command(*arguments):
+    """Gives the exit status, the output and the errors."""
+    ran = CliRunner().invoke(cli.main, [*map(str, arguments)], catch_exceptions=False)
+    return ran.exit_code, ran.stdout, ran.stderr
+
+
+def start_worker(scheduler, environment):
+    """The real clock, announcer, relays and jobs. In place of RQ, each job is an actor."""
+    settings = read_settings(environment)
+    house = House(settings, open_store_for_play(settings))
+
+    def repeat(step, seconds):
+        while True:
+            more = False
+            with contextlib.suppress(*STORE_ERRORS):
+                more = step()
+            scheduler.sleep(0 if more else max(seconds, POLL_SECONDS))
+
+    scheduler.spawn(partial(repeat, partial(clock.run_clocks, house), clock.POLL_SECONDS))
+    scheduler.spawn(partial(repeat, partial(announcer.announce, house), announcer.POLL_SECONDS))
+    for lane in (*LANES, *OUTSIDE_LANES):
+        scheduler.spawn(partial(repeat, partial(relay, house.due, lane, _Queue(scheduler, house)), lane.poll_seconds))
+
+
+class _Queue:
+    count = 0
+
+    def __init__(self, scheduler, house):
+        self._scheduler, self._house = scheduler, house
+
+    def enqueue_many(self, prepared):
+        for job in prepared:
+            self._scheduler.spawn(partial(self._perform, job))
+
+    def _perform(self, job):
+        jobs.current_house.set(self._house)
+        job.func(*job.args)

@@ -1,0 +1,171 @@
+"""The simulation's counterpart of the chaos run's rig: API processes, workers, Redis and the platform."""
+
+import contextlib
+import json
+import logging
+import os
+import random
+import subprocess
+import time
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
+
+import redis
+import requests
+
+from tests.chaos.callers import ADMIN, OTHER_ADMIN, PLATFORM, Callers, request
+from tests.chaos.outside import ANNOUNCED, Inbox
+from tests.harness.client import succeeded
+from tests.harness.deployment import settings_for
+from tests.harness.processes import environment
+from tests.platform.wallets import SECRET, Wallet
+from tests.simulation import product
+from tests.simulation.network import Network
+from tests.simulation.redis_line import RedisLine
+from tests.simulation.scheduler import EPOCH_NS, Scheduler, Thread
+
+APIS, WORKERS = ("api-1", "api-2"), ("worker-1", "worker-2")
+# It has no faults, and gives the evidence.
+READER = "api-0"
+RESTART_SECONDS = 0.5
+SKEW_SECONDS = (0, 0, 3600, -3600)
+SIGNATURE_SECONDS = 300
+# Nothing listens at either: redis-py's sockets and the service's calls to the outside are both replaced.
+_REDIS_URL, _PLATFORM_URL = "redis://127.0.0.1:1", "http://127.0.0.1:1"
+
+
+def simulate(seed, redis_port, folder, story):
+    """Gives what `story(world)` gives, and the world."""
+    scheduler = Scheduler()
+    network = Network(scheduler, random.Random(f"{seed}:network"))
+    line = RedisLine(scheduler, network, redis_port)
+    with scheduler.in_place_of_time_and_chance(seed), line.in_place_of_sockets():
+        world = World(scheduler, network, random.Random(f"{seed}:world"), Path(folder))
+        with (
+            product.simulated(scheduler, world.outside.post),
+            mock.patch.dict(os.environ, environment(world.settings), clear=True),
+            mock.patch.object(logging.root, "handlers", [world.errors]),
+        ):
+            return scheduler.run(lambda: story(world.started())), world
+
+
+class Errors(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.lines = []
+
+    def emit(self, record):
+        self.lines.append(f"Logged error: {self.format(record)}")
+
+
+class Outside(Inbox):
+    def __init__(self, scheduler, network):
+        super().__init__()
+        self.wallet, self._scheduler, self._network = Wallet(), scheduler, network
+
+    def post(self, url, body, headers, seconds):
+        text = f"{url.removeprefix(_PLATFORM_URL)} {body.decode()}"
+        return self._network.carry(text, partial(self._answer, url, body, headers), changes=True, timeout=seconds)
+
+    def _answer(self, url, body, headers):
+        if abs(int(headers["webhook-timestamp"]) - (EPOCH_NS + self._scheduler.now_ns) / 1e9) > SIGNATURE_SECONDS:
+            return 401
+        if url.endswith("/webhook"):
+            return self.hear(headers["webhook-id"], body)
+        call = json.loads(body)
+        return self.wallet.trouble(call, lambda: self.wallet.act(call))
+
+
+class World:
+    def __init__(self, scheduler, network, luck, folder):
+        self.scheduler, self.network, self.folder, self._luck = scheduler, network, folder, luck
+        self.outside, self.errors = Outside(scheduler, network), Errors()
+        self.settings = settings_for(
+            _REDIS_URL,
+            ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
+            WALLET_URL=f"{_PLATFORM_URL}/wallet",
+            WALLET_SECRET=SECRET,
+            WEBHOOK_ALLOW="127.0.0.1/32",
+        )
+        self.redis = SimpleNamespace(client=redis.Redis.from_url(_REDIS_URL, decode_responses=True, protocol=2))
+        self._processes, self._apps, self._stopped = {}, {}, False
+
+    def started(self):
+        for name in (READER, *APIS, *WORKERS):
+            self.scheduler.spawn(partial(self._supervise, name))
+        hook = request(PLATFORM, "/v1/webhooks", url=f"{_PLATFORM_URL}/webhook", types=list(ANNOUNCED))
+        succeeded(self.reader().insist(hook))
+        return self
+
+    def callers(self, names=APIS):
+        return SimulatedCallers(self, names)
+
+    def reader(self, record=None):
+        reader = self.callers([READER])
+        reader.record = record or reader.record
+        return reader
+
+    def command(self, *arguments):
+        ended = []
+        thread = Thread(self.scheduler, lambda: ended.append(product.run_command(*arguments)))
+        thread.start(product.ServiceProcess("command", faulty=False))
+        thread.join()
+        return subprocess.CompletedProcess(arguments, *ended[0])
+
+    def lose_the_store(self):
+        self.redis.client.flushall()
+
+    @contextlib.contextmanager
+    def stopped(self):
+        self._stopped = True
+        for process in self._processes.values():
+            self.scheduler.kill(process)
+        yield
+        self._stopped = False
+
+    def ask(self, name, method, path, body=None, key=None, headers=None, timeout=None, params=None):
+        """A request that its caller gives up on is still carried out."""
+        process, app = self._apps.get(name, (None, None))
+        if not (process and process.alive):
+            raise requests.ConnectionError
+        answers, headers = [], headers | ({"Idempotency-Key": key} if key else {})
+        options = {"method": method, "json": body, "headers": headers, "query_string": params, "buffered": True}
+        thread = Thread(self.scheduler, lambda: answers.append(app.open(path, **options)))
+        thread.start(process)
+        thread.join(timeout)
+        if not answers:
+            raise requests.ConnectionError
+        response = requests.Response()
+        response.status_code, response._content, response.encoding = answers[0].status_code, answers[0].data, "utf-8"
+        response.headers.update(answers[0].headers)
+        return response
+
+    def _supervise(self, name):
+        while True:
+            if not (self._stopped or (name in self._processes and self._processes[name].alive)):
+                skew = self._luck.choice(SKEW_SECONDS) if name != READER and self.network.fault_rate else 0
+                if skew:
+                    self.network.note_fault("skewed clock")
+                process = self._processes[name] = product.ServiceProcess(name, faulty=name != READER, skew_seconds=skew)
+                self.scheduler.spawn(partial(self._start, process), process)
+            time.sleep(RESTART_SECONDS)
+
+    def _start(self, process):
+        try:
+            if process.name in WORKERS:
+                product.start_worker(self.scheduler, os.environ)
+            else:
+                self._apps[process.name] = process, product.create_app().test_client(use_cookies=False)
+        except product.CANNOT_START:
+            self.scheduler.kill(process)
+
+
+class SimulatedCallers(Callers):
+    def __init__(self, world, names):
+        super().__init__(names, world.outside.wallet, lambda name: SimpleNamespace(send=partial(world.ask, name)))
+        self.together = world.scheduler.together
+
+    def await_news(self, path, version):
+        time.sleep(0.5)
