@@ -27,6 +27,8 @@ ALLOWED = {
     "POST /v1/tokens": "guest",
     "POST /v1/top-ups": "guest",
     "POST /v1/webhooks/{webhook_id}/resume": "platform",
+    "GET /v1/events": "platform admin",
+    "POST /v1/matches": PLAYERS,
     "GET /v1/admin/holds": "admin",
     "POST /v1/admin/discrepancies/{discrepancy_id}/handled": "admin",
     "POST /v1/admin/games/{game_id}/release": "admin",

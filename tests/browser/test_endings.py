@@ -16,22 +16,23 @@ ACES = {"AH": "Hearts", "AC": "Clubs", "AD": "Diamonds"}
 
 
 def murders_ending(game):
-    """The words that must be in the explanation, worked out from the rules' own state."""
-    state = game.state
+    """The words that must be in the explanation."""
+    view = rules.view(game.state, as_viewer("p0"), {})
     if data_of(game.events, "player_eliminated")[-1]["cause"] == "folded":
         return "Nobody else paid"
     if not data_of(game.events, "votes_revealed"):
         return "only the cop"
-    if not state.votes:
-        return "No judge voted" if state.judges else "no judges and no vote"
-    return "the victim wins" if state.last_murder["victim"] in state.winners else "the suspect goes free"
+    if not view["votes"]:
+        return "No judge voted" if "judge" in [seat["status"] for seat in view["players"]] else "no judges and no vote"
+    return "the victim wins" if view["last_murder"]["victim"] in view["winners"] else "the suspect goes free"
 
 
 def yonacs_ending(game):
-    state, (winner,) = game.state, game.state.winners
-    held = {player: [card for card, holder in state.holders.items() if holder == player] for player in state.still_in}
-    owned = {player: [*state.stashes.get(player, ()), *held[player]] for player in state.still_in}
-    if state.last_draw["player"] == winner:
+    """From the stashes themselves, which the page never sees."""
+    state, own, (winner,) = game.state, game.state.own, game.state.winners
+    held = {player: [card for card, holder in own.holders.items() if holder == player] for player in state.still_in}
+    owned = {player: [*own.stashes.get(player, ()), *held[player]] for player in state.still_in}
+    if data_of(game.events, "cards_drawn")[-1]["player"] == winner:
         return "wins outright"
     if len(owned) == 1:
         return "the only survivor"

@@ -11,7 +11,7 @@ const moment = new Intl.DateTimeFormat("en-GB", { weekday: "long", hour: "2-digi
 export function createAccount(api, element, { onStartAfresh }) {
   let player = null;
   let balances = {};
-  let reads = 0;
+  let [reads, shownRead] = [0, 0];
   const hasRunOut = () => player.guest && balances.CHIP < RUN_OUT_BELOW;
 
   function startAfresh() {
@@ -49,10 +49,11 @@ export function createAccount(api, element, { onStartAfresh }) {
   }
 
   async function reload() {
-    const read = ++reads;
+    const [read, owner] = [++reads, player];
     // The balance is a courtesy: a platform may keep the money itself, and play goes on without it.
     const wallet = player && (await api.get("/v1/players/me/wallet").catch(() => null));
-    if (read !== reads) return;
+    if (read < shownRead || owner !== player) return;
+    shownRead = read;
     balances = wallet?.balances ?? balances;
     refresh(element, [player, balances], () => player && parts());
   }
