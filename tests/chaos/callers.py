@@ -56,6 +56,8 @@ class Record:
     resolutions: list = field(default_factory=list)
     # The ids of the players whom the platform was told are erased.
     erased: list = field(default_factory=list)
+    # (game id, sender) of each move that named no turn, and was refused after a copy of it had no answer.
+    in_doubt: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     complaints: list = field(default_factory=list)
 
@@ -87,6 +89,7 @@ class Callers:
         self.record = Record()
         self.clients = [client(url) for url in urls]
         self.wallet, self.patience = wallet, patience
+        self._unanswered = set()
 
     def player(self, funds, in_ledger=True):
         """With this much in the platform's wallet, and as much in the built-in ledger."""
@@ -108,11 +111,15 @@ class Callers:
 
     def insist(self, sent):
         """The final answer, which may be a refusal."""
-        return self._retry(lambda client: self.attempt(client, sent), sent.path)
+        response = self._retry(lambda client: self.attempt(client, sent), sent.path)
+        is_open_move = sent.path.startswith("/v1/games/") and not sent.body.keys() & {"turn", "pool"}
+        if is_open_move and not response.ok and sent.key in self._unanswered:
+            self.record.in_doubt.append((sent.path.split("/")[3], sent.who.id))
+        return response
 
     def attempt(self, client, sent):
         """None if the answer was lost, or says to try again."""
-        response = self._send(client, sent.who, sent.method, sent.path, sent.body, sent.key)
+        response = self._send(client, sent.who, sent.method, sent.path, sent.body, key=sent.key)
         if response is not None and response.ok:
             self._note(sent, response.json() if response.content else {})
         return response
@@ -129,6 +136,7 @@ class Callers:
             response = client.send(*parts, headers=bearer(who), timeout=ANSWER_SECONDS, **options)
         except requests.RequestException:
             self.record.statuses.append("lost")
+            self._unanswered.add(options.get("key"))
             return None
         self.record.statuses.append(response.status_code)
         assert response.status_code != 500, f"{parts[1]} gave a 500"

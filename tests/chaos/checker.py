@@ -74,7 +74,11 @@ def _is_logged(told, evidence):
 
 
 def _moves(evidence):
-    """Every client waited for a final answer, so each move in a log belongs to exactly one request."""
+    """Every client waited for a final answer, so each move in a log belongs to exactly one request.
+
+    A copy that had no answer may still be made after its retry was refused, unless it named its turn.
+    """
+    in_doubt, excused = Counter(evidence.record.in_doubt), defaultdict(set)
     keys, made = defaultdict(set), defaultdict(set)
     for key, event in evidence.record.acknowledged:
         keys[event["game_id"], event["version"]].add(key)
@@ -84,7 +88,10 @@ def _moves(evidence):
             if event["actor"] == "table" or is_bot(event["actor"]) or event["data"].get("resolved"):
                 continue
             owners = keys[game_id, event["version"]]
-            if len(owners) != 1:
+            sender = game_id, event["actor"]
+            if not owners and len(excused[sender] | {event["at"]}) <= in_doubt[sender]:
+                excused[sender].add(event["at"])
+            elif len(owners) != 1:
                 yield f"Unasked move: {len(owners)} requests account for event {event['version']} of {game_id}"
             elif not _comes_in_numbers(event) and len(made[*owners, event["type"]]) > 1:
                 yield f"Double move: one request made {event['type']} twice in {game_id}"

@@ -42,10 +42,6 @@ REPLICAS = 2
 def command(seed, games, faults, tables, apis, workers, outage, only, restore, patience, checkout):
     """Play games on loopback while processes are killed, paused and cut off. Exit 1 if anything was lost."""
     kinds = only or tuple(KINDS)
-    if faults and "skewed-clock" in kinds and not shutil.which("faketime"):
-        raise click.UsageError(
-            "A skewed clock needs the program faketime. Install it, or name other kinds with --only."
-        )
     # As Ctrl-C does, so that the processes of the run are stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, began = tempfile.mkdtemp(prefix="spadille-chaos-"), time.monotonic()

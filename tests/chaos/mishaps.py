@@ -1,7 +1,6 @@
 """Faults that need the right request at the right moment, so each opens a table of its own."""
 
 import contextlib
-import subprocess
 import threading
 import time
 from functools import partial
@@ -133,12 +132,13 @@ class Mishaps:
         return asked.is_set()
 
     def skewed_clock(self, _):
-        """An API process and a worker join for a few seconds, an hour out. They may refuse to."""
-        launch, port = self._rig.service.launch, free_port()
+        """An API process and a worker join for a few seconds, an hour out."""
+        self._rig.store.wait_for_replicas()
+        launch, port = self._rig.service.launch_skewed, free_port()
         client = self._rig.client(f"http://127.0.0.1:{port}")
         with contextlib.ExitStack() as stack:
-            api = stack.enter_context(launch("skewed-api", _skewed("+1h"), "api", "--port", port))
-            stack.enter_context(launch("skewed-worker", _skewed(self._luck.choice(("+1h", "-1h"))), "worker"))
+            api = stack.enter_context(launch(3600, "api", "--port", port))
+            worker = stack.enter_context(launch(self._luck.choice((3600, -3600)), "worker"))
             eventually(lambda: api.popen.poll() is not None or _answers(client), 120)
             stack.callback(setattr, self._callers, "clients", self._callers.clients)
             self._callers.clients = [*self._callers.clients, client]
@@ -147,6 +147,7 @@ class Mishaps:
                 self._callers.attempt(client, last_draw)
                 succeeded(self._callers.insist(last_draw))
             time.sleep(SKEWED_SECONDS)
+            assert api.popen.poll() is worker.popen.poll() is None, "A skewed process stopped, so this tried nothing"
         return True
 
     def _player(self, funds=ANTE):
@@ -181,13 +182,6 @@ class Mishaps:
             yield
         finally:
             self._wallet.mend()
-
-
-def _skewed(offset):
-    """The variables that faketime sets. Run under that program and killed, a process would leave shared memory."""
-    library = subprocess.check_output(["faketime", "-f", "+0", "printenv", "LD_PRELOAD"], text=True).strip()
-    # With the monotonic clock faked too, Python's timed waits never end.
-    return f"LD_PRELOAD={library}", f"FAKETIME={offset}", "FAKETIME_DONT_FAKE_MONOTONIC=1"
 
 
 def _answers(client):

@@ -13,6 +13,14 @@ from tests.harness.client import Client, succeeded
 from tests.harness.deployment import Deployment
 from tests.harness.processes import ROOT, SPADILLE, Process, environment, eventually
 
+# Not libfaketime, under which Python's sleeps fail or its timed waits never end.
+_SKEW = """
+import time
+true_ns = time.time_ns
+time.time_ns = lambda: true_ns() + {seconds} * 10**9
+time.time = lambda: time.time_ns() / 1e9
+"""
+
 
 @contextlib.contextmanager
 def rig(folder, apis, workers, replicas=0, checkout=ROOT):
@@ -35,10 +43,13 @@ class Service(Deployment):
     def add_worker(self, **settings):
         return super().add_worker((*self._program, "worker"), **settings)
 
-    def launch(self, name, variables, *arguments):
-        """A process that may not come up, and whose errors are not held against the service."""
-        log = self.folder / f"{name}.log"
-        return Process(["env", *variables, *self._program, *arguments], log, environment(self.settings))
+    def launch_skewed(self, seconds, role, *arguments):
+        """On a host whose clock is this far ahead."""
+        folder = self.folder / f"skewed-{role}"
+        folder.mkdir(exist_ok=True)
+        (folder / "sitecustomize.py").write_text(_SKEW.format(seconds=seconds))
+        command = ["env", f"PYTHONPATH={folder}:{self.checkout}", "PYTHONSAFEPATH=1", *SPADILLE, role, *arguments]
+        return Process(command, folder / "log", environment(self.settings))
 
     def command(self, *arguments):
         command = [*self._program, *map(str, arguments)]

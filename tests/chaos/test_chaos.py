@@ -20,14 +20,13 @@ from tests.harness.processes import ROOT, environment
 
 pytestmark = pytest.mark.timeout(600)
 GAMES = 28
-KINDS_AT_HAND = tuple(kind for kind in KINDS if kind != "skewed-clock" or shutil.which("faketime"))
 OUTAGE_SECONDS = 5
 
 
 @pytest.fixture(scope="module")
 def short_run(tmp_path_factory):
     with rig(tmp_path_factory.mktemp("chaos"), apis=2, workers=2, replicas=REPLICAS) as running:
-        run = Run(running, 1, Size(GAMES, len(KINDS_AT_HAND), GAMES, OUTAGE_SECONDS, KINDS_AT_HAND))
+        run = Run(running, 1, Size(GAMES, len(KINDS), GAMES, OUTAGE_SECONDS))
         return run.evidence(), list(own_objections(running.service)), run.faults.made
 
 
@@ -35,7 +34,7 @@ def test_games_of_every_variant_lose_nothing_under_faults(short_run):
     evidence, own, faults = short_run
     assert objections(evidence) == own == []
     assert len(evidence.logs) >= GAMES
-    assert faults.total() == len(KINDS_AT_HAND)
+    assert faults.total() == len(KINDS)
     assert {log[0]["data"]["variant"] for log in evidence.logs.values()} == set(VARIANT_NAMES)
 
 
@@ -129,6 +128,23 @@ def test_the_checker_notices_tampered_evidence(short_run, kind):
     evidence = copy.deepcopy(short_run[0])
     TAMPERINGS[kind](evidence)
     assert kind in {objection.partition(":")[0] for objection in objections(evidence)}
+
+
+def test_a_refused_request_with_an_unanswered_copy_excuses_one_move_of_its_sender(short_run):
+    evidence = copy.deepcopy(short_run[0])
+    evidence.record.in_doubt.clear()
+    ante = first(evidence, "ante_paid")
+    log = evidence.logs[ante["game_id"]]
+
+    def unasked():
+        return sum(each.startswith("Unasked move") and ante["game_id"] in each for each in objections(evidence))
+
+    before = unasked()
+    log += [ante | {"version": len(log) + step, "at": f"2001-01-01T00:00:0{step}Z"} for step in (1, 2)]
+    evidence.record.in_doubt.append((ante["game_id"], "somebody else"))
+    assert unasked() == before + 2
+    evidence.record.in_doubt.append((ante["game_id"], ante["actor"]))
+    assert unasked() == before + 1
 
 
 def test_the_checker_notices_a_feed_that_skips_repeats_or_reorders(short_run):
