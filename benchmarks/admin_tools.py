@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 from random import Random
 
-from events import journal
-from events.rewrite import NO_LOG, read_models_of, rewrite, step_for, writing_log
+from events.admin.rewrite import NO_LOG, read_models_of, rewrite, step_for, writing_log
+from events.projections import journal
 from spadille import rules
 from spadille.ids import new_game_id
 from spadille.rules import PLATFORM, TABLE, Command

@@ -13,12 +13,12 @@ from benchmarks.load import TABLES
 from benchmarks.servers import redis_in
 from benchmarks.tables import ANTE, CURRENCY, FUNDS, SEATS
 from benchmarks.wire import BenchError
-from events.house import House
-from events.idempotency import Request
+from events.bootstrap import House
+from events.store.idempotency import Request
 from spadille.ids import new_game_id
 from spadille.rules import PLATFORM, Command
 from spadille.settings import Settings
-from spadille.storage.opening import open_store
+from spadille.storage.startup import open_store
 from tests.harness.processes import eventually
 
 BATCH_GAMES = 100

@@ -10,7 +10,7 @@ from benchmarks import servers
 from benchmarks.filling import bytes_held, fill, open_house
 from benchmarks.load import Plan, Side, spadille_side, together
 from benchmarks.tables import Json, SpadilleTable
-from events.house import House
+from events.bootstrap import House
 
 
 async def storage(plan: Plan) -> Json:

@@ -8,20 +8,20 @@ from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from events.metrics import Meter
+from events.monitoring.metrics import Meter
 from service import pages
-from service.calls import Services
-from service.common_headers import add_common_headers
-from service.dispatch import Dispatcher
-from service.observing import CODE, Observer
-from service.operations import DISPATCHER
-from service.problems import MEDIA_TYPE, WORTH_RETRYING, problem
-from service.public_url import under_public_url
-from service.rate_limits import PlayerLimit, TooFast
-from service.request_headers import merge_repeated_headers
-from service.responses import JsonResponse
-from service.routes import routes_by_module
-from service.strict_json import MAX_BYTES
+from service.api.calls import Services
+from service.api.dispatch import Dispatcher
+from service.api.operations import DISPATCHER
+from service.api.routes import routes_by_module
+from service.api.strict_json import MAX_BYTES
+from service.middleware.common_headers import add_common_headers
+from service.middleware.problems import MEDIA_TYPE, WORTH_RETRYING, problem
+from service.middleware.public_url import under_public_url
+from service.middleware.rate_limits import PlayerLimit, TooFast
+from service.middleware.request_headers import merge_repeated_headers
+from service.middleware.request_log import CODE, Observer
+from service.middleware.responses import JsonResponse
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import flask_swagger_ui
 from flask import Blueprint, Response, request, send_from_directory
 
-from service.contract.spec import openapi_yaml
+from service.api.openapi.spec import openapi_yaml
 
 WEB = Path(__file__).with_name("web")
 SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")

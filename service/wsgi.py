@@ -5,8 +5,8 @@ from functools import cache
 
 from flask import Flask
 
-from events.shelf import open_store_for_play
-from service.hosting.assembly import assemble
+from events.store.archive_index import open_store_for_play
+from service.assembly import assemble
 from spadille.settings import read_settings
 
 app: Flask

@@ -12,17 +12,18 @@ from functools import partial
 from redis import Redis
 from rq import Queue
 
-from events.feed import trimming
-from events.house import House
-from events.metrics import Meter
-from events.pulse import WORKER_SILENCE_MS
-from events.shelf import open_store_for_play
+from events.bootstrap import House
+from events.monitoring.metrics import Meter
+from events.projections.feed import trimming
+from events.scheduling.heartbeat import WORKER_SILENCE_MS
+from events.store.archive_index import open_store_for_play
 from spadille.logs import start_logging
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.readiness import WORKER_TROUBLE, Unfit, check_queue, check_queue_at_start, explain
 from spadille.storage.store import Script
-from workers import announcer, clock, jobs
+from workers import clock, jobs
+from workers import webhook_fanout as announcer
 from workers.lanes import LANES, OUTSIDE_LANES
 from workers.relay import relay
 from workers.rq_worker import ThreadWorker

@@ -3,11 +3,11 @@
 import logging
 import secrets
 
-from events.due import BOTS, CLOCK, Work
-from events.holds import Held
-from events.house import House
-from events.pulse import Uptime
-from events.unreadable import Unreadable
+from events.bootstrap import House
+from events.scheduling.due import BOTS, CLOCK, Work
+from events.scheduling.heartbeat import Uptime
+from events.store.holds import Held
+from events.store.unreadable import Unreadable
 from spadille.rules import TABLE, Command
 from spadille.storage.connections import STORE_ERRORS
 from spadille.times import now_ms

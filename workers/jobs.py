@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
 
-from events import guests
-from events.due import HELD_RETRY_MS, Work
-from events.holds import Held
-from events.house import House
-from events.unreadable import Unreadable
+from events.bootstrap import House
+from events.players import guests
+from events.scheduling.due import HELD_RETRY_MS, Work
+from events.store.holds import Held
+from events.store.unreadable import Unreadable
 from events.webhooks.courier import Courier
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.storage.connections import STORE_ERRORS

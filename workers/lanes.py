@@ -6,7 +6,7 @@ from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from events import due
+from events.scheduling import due
 from events.webhooks import courier
 from events.webhooks.endpoints import MAX_ENDPOINTS
 from events.webhooks.keys import DELIVER

@@ -8,7 +8,7 @@ from typing import Any
 from redis.exceptions import OutOfMemoryError
 from rq import Queue
 
-from events.due import MONEY, MONEY_LANES, Due, Work
+from events.scheduling.due import MONEY, MONEY_LANES, Due, Work
 from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.readiness import is_full
 from spadille.times import now_ms

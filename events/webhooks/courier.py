@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from events.house import House
+from events.bootstrap import House
 from events.webhooks.deliveries import Deliveries, Delivery
 from events.webhooks.endpoints import Endpoint, Endpoints
 from events.webhooks.guard import Guard

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from events.idempotency import KEEP_MS, Request
+from events.store.idempotency import KEEP_MS, Request
 from events.webhooks.keys import PARTS, STATUSES, key, part, request_key, sending
 from events.webhooks.wishes import GONE
 from spadille.rules import Event, Refusal

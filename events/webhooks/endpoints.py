@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import orjson
 
-from events.due import ANNOUNCE, Due, Work
-from events.idempotency import KEEP_MS, Request, require_same_body
+from events.scheduling.due import ANNOUNCE, Due, Work
+from events.store.idempotency import KEEP_MS, Request, require_same_body
 from events.webhooks.keys import PARTITION, PARTS, key, part, request_key, sending
 from spadille.ids import random_id
 from spadille.rules import Event, Refusal

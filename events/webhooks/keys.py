@@ -1,6 +1,6 @@
 """Where webhooks are stored: all in one partition, so that one script can change an endpoint and what is due for it."""
 
-from events.due import Work
+from events.scheduling.due import Work
 from spadille.storage.store import Store
 
 PARTITION = 0

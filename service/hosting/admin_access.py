@@ -7,11 +7,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from events.house import House
+from events.bootstrap import House
 from service.hosting.data_folder import DEFAULT, DataFolder, FolderInUse
 from service.hosting.private_redis import private_redis, wait_for_answer
 from spadille.settings import SetupError, read_settings
-from spadille.storage.opening import open_checked_store
+from spadille.storage.startup import open_checked_store
 
 STARTING_SECONDS = 30
 

@@ -23,7 +23,7 @@ from spadille.settings import Settings, read_settings
 if TYPE_CHECKING:
     from flask import Flask
 
-    from service.live.hub import Hub
+    from service.streaming.hub import Hub
     from spadille.storage.store import Store
 
 MAX_CONNECTIONS = 10_000
@@ -73,7 +73,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> "Flask":
         """In each worker, after the patching."""
-        from service.hosting.assembly import assemble
+        from service.assembly import assemble
 
         start_logging()
         app, self._hub = assemble(self._settings, _wait_for_store(self._settings))
@@ -99,7 +99,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def _wait_for_store(settings: Settings) -> "Store":
     from spadille.storage.connections import STORE_ERRORS
-    from spadille.storage.opening import open_store
+    from spadille.storage.startup import open_store
 
     # Raising would make gunicorn give up altogether. It replaces a process that is silent for 30 seconds instead.
     while True:

@@ -11,7 +11,7 @@ from service.hosting.redis_failures import RedisFiles
 from service.hosting.redis_program import find_server, install_advice
 from spadille.settings import SetupError
 from spadille.storage.connections import STORE_ERRORS, connect
-from spadille.storage.opening import LOADING_SECONDS
+from spadille.storage.startup import LOADING_SECONDS
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import requests
 from redis.exceptions import OutOfMemoryError
 
-from events.shelf import open_store_for_play
+from events.store.archive_index import open_store_for_play
 from service.hosting.children import Child, stop_together
 from service.hosting.data_folder import DataFolder
 from service.hosting.launching import address_of, api_command, listen, worker_command

@@ -5,7 +5,7 @@ import sys
 import time
 
 from tests.chaos.proxy import LOSE_COMMAND, PASS
-from tests.platform.wallets import SECRET, Server, Wallet
+from tests.harness.wallets import SECRET, Server, Wallet
 
 LEDGER_CURRENCY, OUTSIDE_CURRENCY = "CHIP", "USD"
 INTERIM_SECONDS = 0.5

@@ -5,7 +5,7 @@ from functools import cache
 
 import jsonschema_rs
 
-from service.contract.spec import openapi
+from service.api.openapi.spec import openapi
 
 spec = cache(openapi)
 UNKNOWN_EVENT = {"$ref": "#/components/schemas/UnknownEvent"}

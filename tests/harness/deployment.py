@@ -3,9 +3,9 @@
 import uuid
 from pathlib import Path
 
-from events.house import House
+from events.bootstrap import House
 from spadille.settings import read_settings
-from spadille.storage.opening import open_store
+from spadille.storage.startup import open_store
 from tests.harness.client import Client, succeeded
 from tests.harness.processes import SPADILLE, Process, environment, eventually, free_port, spadille
 from tests.harness.tables import Table

@@ -11,16 +11,18 @@ from unittest import mock
 
 from click.testing import CliRunner
 
-from events.house import House
-from events.shelf import open_store_for_play
-from service import cli, wsgi
-from service.routes import all_routes
+from events.bootstrap import House
+from events.store.archive_index import open_store_for_play
+from service import wsgi
+from service.api.routes import all_routes
+from service.cli import main as cli
 from spadille import logs, outbound, times
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS
 from tests.simulation.network import Lost
 from tests.simulation.scheduler import Process
-from workers import announcer, clock, jobs
+from workers import clock, jobs
+from workers import webhook_fanout as announcer
 from workers.lanes import LANES, OUTSIDE_LANES
 from workers.relay import relay
 

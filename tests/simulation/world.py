@@ -20,7 +20,7 @@ from tests.chaos.outside import ANNOUNCED, Inbox
 from tests.harness.client import succeeded
 from tests.harness.deployment import settings_for
 from tests.harness.processes import environment
-from tests.platform.wallets import SECRET, Wallet
+from tests.harness.wallets import SECRET, Wallet
 from tests.simulation import product
 from tests.simulation.network import Network
 from tests.simulation.redis_line import RedisLine

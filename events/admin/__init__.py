@@ -1,0 +1,1 @@
+"""What admins and accountants do with a whole store."""

@@ -1,0 +1,48 @@
+"""Ends each hold in the way that the game's wallet calls for."""
+
+from collections import Counter
+from typing import Any
+
+from events.admin.audit.reconciliation import Reconciliation
+from events.admin.audit.report import MOST_LISTED
+from events.admin.audit.verdicts import CANCEL, LEAVE, RELEASE, VOID
+from events.admin.audit.wallet_statement import WalletStatement
+from events.admin.inventory import empty_inventory
+from events.admin.progress import Progress, counted, quietly
+from events.admin.repair import holding
+from events.bootstrap import House
+from events.store.archive_index import Shelf
+from spadille.rules import Refusal
+
+CANCEL_REASON = "interrupted"
+
+
+def apply_statement(house: House, statement: WalletStatement, by: str, progress: Progress = quietly) -> dict[str, Any]:
+    """Touches only held games, so it is safe to run again."""
+    if Shelf(house.store).restore_is_unfinished():
+        raise Refusal("wrong_phase", "This store holds half of a backup. Run its import again first.")
+    done: Counter[str] = Counter()
+    refused: list[dict[str, str]] = []
+    with empty_inventory() as inventory:
+        reconciliation = Reconciliation(house, inventory, progress, statement)
+        reconciliation.run()
+        for game_id, action in counted(reconciliation.verdicts, progress, "Ending holds"):
+            # Another admin may have released it meanwhile, and a cancel would not stop at that.
+            if action == LEAVE or not house.holds.is_held(game_id):
+                continue
+            try:
+                _carry_out(house, game_id, action, by)
+                done[action] += 1
+            except Refusal as refusal:
+                if len(refused) < MOST_LISTED:
+                    refused.append({"game_id": game_id, "why": refusal.detail})
+    return {"voided": done[VOID], "cancelled": done[CANCEL], "released": done[RELEASE], "refused": refused}
+
+
+def _carry_out(house: House, game_id: str, action: str, by: str) -> None:
+    if action == VOID:
+        holding.void(house, game_id, by)
+    elif action == CANCEL:
+        holding.cancel(house, game_id, by, CANCEL_REASON, wallet_checked=True)
+    else:
+        holding.release(house, game_id, by, wallet_checked=True)

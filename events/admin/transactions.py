@@ -1,0 +1,113 @@
+"""Every movement of money in a span of time, newest first, merged from the partitions' journals."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+from events.admin.audit.logs import MALFORMED, read_history
+from events.admin.audit.rollbacks import SUFFIX, obligation_of
+from events.admin.audit.takings import takings_of
+from events.bootstrap import House
+from events.projections import journal
+from events.store import holds
+from events.store.games import Game
+from spadille.accounts.movements import Movement
+from spadille.ids import partition_of
+from spadille.storage.store import Store, Word
+
+# A page draws on every partition, so each is first asked for only a little.
+FIRST_ROWS = 32
+MORE_ROWS = 256
+_LATEST_MS = 10**13 - 1
+
+
+class Span(NamedTuple):
+    """The rows from `least` up to but not including `beyond`. Encoded rows sort by time, so both are text."""
+
+    least: str
+    beyond: str
+
+    @classmethod
+    def between(cls, start: int | None, end: int | None, before_row: str | None = None) -> "Span":
+        beyond = _mark(_LATEST_MS if end is None else end)
+        return cls(_mark(start or 0), min(beyond, before_row or beyond))
+
+
+def of_all(house: House, span: Span) -> Iterator[Movement]:
+    store = house.store
+    keys = [store.keys.in_partition(each, journal.KEY) for each in store.keys.partitions]
+    starts = store.batch(_read(key, span, FIRST_ROWS) for key in keys)
+    partitions = [_rows(store, key, span, start) for key, start in zip(keys, starts, strict=True)]
+    for row in map(Movement.decode, heapq.merge(*partitions, reverse=True)):
+        if row.game_id is not None or house.cashier.stands(row):
+            yield row
+
+
+def of_game(house: House, game: Game, span: Span) -> Iterator[Movement]:
+    state = game.state
+    rows = [row.encode() for row in journal.movements(state, house.log.events(state.id, until=state.version))]
+    # Each member is the game's id and then a row, which starts with a bracket.
+    key = house.store.keys.in_partition(partition_of(state.id), "rollbacks")
+    undone = house.store.call("ZRANGE", key, f"[{state.id}{span.least}", f"({state.id}{span.beyond}", "BYLEX")
+    rows += [member.removeprefix(state.id) for member in undone]
+    return (Movement.decode(row) for row in sorted(rows, reverse=True) if span.least <= row < span.beyond)
+
+
+def outcomes(house: House, rows: Sequence[Movement]) -> list[dict[str, Any]]:
+    """What the journal's rows do not say: which debits came to nothing, and which payments no wallet was asked for."""
+    store = house.store
+
+    def look_up(row: Movement) -> tuple[Word, ...]:
+        partition = partition_of(row.game_id or "")
+        if row.type == "debit":
+            return "ZSCORE", store.keys.in_partition(partition, "rollbacks"), f"{row.game_id}{row.encode()}"
+        return "HGET", store.keys.in_partition(partition, "resolved"), obligation_of(row)
+
+    asked = [row for row in rows if row.type in ("debit", "credit", "rollback")]
+    marked = {row for row, found in zip(asked, store.batch(map(look_up, asked)), strict=True) if found is not None}
+    # A mark can come after the ledger has paid, and a void marks only some of what it writes off. The log knows.
+    credited = sorted({row.game_id or "" for row in asked if row.type == "credit"})
+    voided = store.batch(("HEXISTS", house.holds.key(each, holds.VOIDED), each) for each in credited)
+    doubtful = {row.game_id or "" for row in marked if row.type == "credit"} | set(compress(credited, voided))
+    logged = {game_id: _resolved_in_log(house, game_id) for game_id in doubtful}
+
+    def is_resolved(row: Movement) -> bool:
+        in_log = logged.get(row.game_id or "") if row.type == "credit" else None
+        return row.type != "debit" and row in (marked if in_log is None else in_log)
+
+    return [
+        {
+            "resolved": is_resolved(row),
+            "rolled_back": row.type == "debit" and row in marked,
+            "debit_id": row.transaction_id.removesuffix(SUFFIX) if row.type == "rollback" else None,
+        }
+        for row in rows
+    ]
+
+
+def _resolved_in_log(house: House, game_id: str) -> set[Movement] | None:
+    """None if the log is archived or unreadable."""
+    try:
+        history = read_history(house.log, game_id)
+        return set(takings_of(history).resolved) if history else None
+    except MALFORMED:
+        return None
+
+
+def _rows(store: Store, key: str, span: Span, rows: list[str]) -> Iterator[str]:
+    yield from rows
+    asked = FIRST_ROWS
+    while len(rows) == asked:
+        asked = MORE_ROWS
+        rows = store.call(*_read(key, span._replace(beyond=rows[-1]), asked))
+        yield from rows
+
+
+def _read(key: str, span: Span, most: int) -> tuple[Word, ...]:
+    return "ZRANGE", key, f"({span.beyond}", f"[{span.least}", "BYLEX", "REV", "LIMIT", 0, most
+
+
+def _mark(moment: int) -> str:
+    """Sorts just before the rows of that millisecond."""
+    return f"[{min(max(moment, 0), _LATEST_MS):013}"

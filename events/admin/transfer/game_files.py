@@ -1,0 +1,70 @@
+"""The games in a file, whether it holds proofs or is an export."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from events.admin.progress import Progress, counted, quietly
+from events.admin.transfer.documents import BadFile, Document, read_documents
+from events.admin.transfer.export_file import Export, is_header
+from events.admin.transfer.records import GameRecord
+from spadille.rules import State
+from spadille.rules.verify import Unsound, verify_events, verify_proof
+
+
+class Verified(NamedTuple):
+    """`holds` is `proof`, or what the export says. `last` is the last game in the file."""
+
+    holds: str
+    games: int
+    events: int
+    last: State | None
+
+
+def verify_file(path: Path, progress: Progress = quietly) -> Verified:
+    """Raises BadFile at the first fault."""
+    source = open_games(path)
+    games = events = 0
+    last = None
+    for last in counted(_sound_games(source), progress, "Verifying games"):
+        games, events = games + 1, events + last.version
+    return Verified(source.holds if isinstance(source, Export) else "proof", games, events, last)
+
+
+def open_games(path: Path) -> Export | Iterator[Document]:
+    """An export, or else the file's proofs."""
+    documents = read_documents(path)
+    first = next(documents, None)
+    if first is None:
+        raise BadFile(1, "the file is empty")
+    if is_header(first) or "check" in first.value:
+        return Export(chain([first], documents))
+    return map(_require_proof, chain([first], documents))
+
+
+def verify_record(game: GameRecord) -> State:
+    return verify_events(game.events())
+
+
+def _require_proof(document: Document) -> Document:
+    if isinstance(document.value.get("events"), list):
+        return document
+    if {"status", "code", "detail"} <= document.value.keys():
+        raise BadFile(document.line, f"this is the service's refusal, not a proof: {document.value['detail']!s:.200}")
+    raise BadFile(document.line, "this is neither a proof nor an export. Save GET /v1/games/{id}/proof to a file")
+
+
+def _sound_games(source: Export | Iterator[Document]) -> Iterator[State]:
+    if isinstance(source, Export):
+        states: list[State] = []
+        for _ in source.records(lambda game: states.append(verify_record(game))):
+            yield from states
+            states.clear()
+        return
+    for line, proof in source:
+        game_id = proof["game_id"][:64] if isinstance(proof.get("game_id"), str) else None
+        try:
+            yield verify_proof(proof)
+        except Unsound as fault:
+            raise BadFile(line, fault.reason, game_id, fault.version) from None

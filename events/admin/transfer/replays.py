@@ -1,0 +1,29 @@
+"""The games in a file, told again."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from events.admin.audit.replay import Replay
+from events.admin.transfer.documents import Document
+from events.admin.transfer.export_file import Export
+from events.admin.transfer.game_files import open_games, verify_record
+from events.admin.transfer.records import GameRecord
+from spadille.rules.verify import read_event, verify_proof
+
+
+def replays_in(path: Path, game_id: str | None) -> Iterator[Replay]:
+    """Of the game named, or else of each game in the file."""
+    source = open_games(path)
+    if isinstance(source, Export):
+        games = (record for record in source.records() if isinstance(record, GameRecord))
+        return (_of_record(game) for game in games if game_id in (None, game.game_id))
+    return (_of_proof(proof) for proof in source if game_id in (None, proof.value.get("game_id")))
+
+
+def _of_record(game: GameRecord) -> Replay:
+    return Replay(game.game_id, game.events(), lambda: verify_record(game))
+
+
+def _of_proof(proof: Document) -> Replay:
+    events = map(read_event, proof.value["events"])
+    return Replay(f"{proof.value.get('game_id')!s:.64}", events, lambda: verify_proof(proof.value))

@@ -1,0 +1,63 @@
+"""The composition root: everything that a process needs to run games, wired once."""
+
+from events.handlers.commands import Commands
+from events.payments.grace import Grace
+from events.payments.intents import Intents
+from events.payments.resolutions import Resolutions
+from events.payments.settlement import Settlement
+from events.payments.stakes import Stakes
+from events.projections.lobby import Lobby
+from events.scheduling.clock_sync import follow_store_clock
+from events.scheduling.due import Due
+from events.scheduling.heartbeat import Pulse
+from events.store.games import Games
+from events.store.holds import Holds
+from events.store.log import Log
+from spadille import outbound
+from spadille.accounts.breaker import Breaker
+from spadille.accounts.cashier import Cashier
+from spadille.accounts.ledger import Ledger
+from spadille.accounts.platform_wallet import PlatformWallet
+from spadille.accounts.players import Players
+from spadille.accounts.profiles import Profiles
+from spadille.accounts.wallet import LEDGER, PLATFORM_WALLET, Wallet
+from spadille.accounts.wallet_calls import WalletCalls
+from spadille.rules import PLAY_MONEY
+from spadille.settings import Settings
+from spadille.storage.store import Store
+
+
+class House:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings = settings
+        self.store = store
+        follow_store_clock(store)
+        # Read now, so that a bad file stops the start and not the first call.
+        outbound.trusted(settings.ca_bundle)
+
+        self.players = Players(store)
+        self.profiles = Profiles(self.players)
+        self.ledger = Ledger(store)
+        self.cashier = Cashier(store, self.ledger)
+        self.wallets: dict[str, Wallet] = {LEDGER: self.ledger}
+        self.breaker = Breaker()
+        if settings.wallet_url:
+            calls = WalletCalls(settings.wallet_url, settings.wallet_secret, settings.ca_bundle)
+            self.wallets[PLATFORM_WALLET] = PlatformWallet(calls, self.players, self.breaker)
+
+        self.log = Log(store, feeds=settings.feed_hours > 0)
+        self.games = Games(self.log)
+        self.lobby = Lobby(store)
+        self.due = Due(store)
+        self.pulse = Pulse(store)
+        self.intents = Intents(store)
+        self.holds = Holds(store)
+        self.resolutions = Resolutions(store)
+        self.grace = Grace(store, self.intents)
+        self.stakes = Stakes(self.intents, self.due, self.players, self.wallets, self.resolutions, self.grace)
+        self.commands = Commands(self.log, self.games, self.stakes, self.holds)
+        self.settlement = Settlement(self.games, self.commands, self.wallets, self.resolutions, self.holds)
+
+    def wallet_for(self, currency: str) -> str:
+        """For new tables and deposits. A table keeps the wallet that it opened with."""
+        return PLATFORM_WALLET if self.settings.wallet_url and currency != PLAY_MONEY else LEDGER

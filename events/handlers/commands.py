@@ -1,0 +1,184 @@
+"""The one command loop: fold, decide, append, and on a conflict go round again."""
+
+import secrets
+from typing import Any, NamedTuple
+
+from events.payments.intents import Intent
+from events.payments.stakes import Stakes
+from events.projections import journal, lobby
+from events.projections import leaderboard as records
+from events.scheduling import due
+from events.store.changes import Change
+from events.store.games import Game, Games, too_busy
+from events.store.holds import Holds, Override
+from events.store.idempotency import Record, Repeated, Request, require_same_body
+from events.store.log import Conflict, Log
+from spadille.accounts.wallet import LEDGER, Transfer
+from spadille.ids import random_id
+from spadille.rules import Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
+from spadille.times import now_ms
+
+MAX_CONFLICTS = 200
+
+
+class Outcome(NamedTuple):
+    events: list[Event]
+    state: State
+    held: bool = False
+
+
+class _NeedsStake(Exception):
+    def __init__(self, intent: Intent) -> None:
+        self.intent = intent
+
+
+def read_model_changes(before: State | None, after: State, events: list[Event]) -> list[Change]:
+    """With no `before` and the whole log, this is everything that a game puts in the read models."""
+    return [*lobby.changes(before, after), *journal.changes(after, events), *records.changes(before, after)]
+
+
+class Commands:
+    def __init__(self, log: Log, games: Games, stakes: Stakes, holds: Holds) -> None:
+        self._log = log
+        self._games = games
+        self._stakes = stakes
+        self._holds = holds
+        self.conflicts = 0
+
+    def open_table(self, game_id: str, settings: dict[str, Any], actor: str, request: Request | None = None) -> State:
+        events = create(game_id, settings, actor, now_ms(), secrets.token_bytes(32))
+        try:
+            return self._append(game_id, None, events, request).state
+        except Repeated as repeat:
+            return self._repeat(game_id, repeat.record, request).state
+        except Conflict:
+            # Only a rematch has an id that another request can have used.
+            return self._games.load(game_id).state
+
+    def submit(
+        self, game_id: str, command: Command, request: Request | None = None, override: Override | None = None
+    ) -> Outcome:
+        """The command's time is set here, afresh for each attempt."""
+        try:
+            try:
+                return self._decide_and_append(game_id, command, request, None, override)
+            except _NeedsStake as need:
+                intent = need.intent
+            return self._pay_and_append(game_id, command, request, intent)
+        except Repeated as repeat:
+            return self._repeat(game_id, repeat.record, request)
+
+    def repeat_or_refuse(
+        self, game_id: str, request: Request | None, refusal: Refusal, *, opening: bool = False
+    ) -> Outcome:
+        """For a refusal made outside the rules, which must not hide an earlier success either."""
+        try:
+            if request:
+                self._log.look_up(game_id, request, opening=opening)
+        except Repeated as repeat:
+            return self._repeat(game_id, repeat.record, request)
+        raise refusal
+
+    def _pay_and_append(self, game_id: str, command: Command, request: Request | None, intent: Intent) -> Outcome:
+        try:
+            # Outside the game's lock: a slow wallet must not hold up the table.
+            with self._stakes.taken(intent):
+                paid = command._replace(transaction_id=intent.transfer.transaction_id)
+                return self._decide_and_append(game_id, paid, request, intent)
+        except Refusal as refusal:
+            # An attempt that was slow may have been overtaken by its own retry.
+            return self.repeat_or_refuse(game_id, request, refusal)
+
+    def _decide_and_append(
+        self,
+        game_id: str,
+        command: Command,
+        request: Request | None,
+        paid: Intent | None,
+        override: Override | None = None,
+    ) -> Outcome:
+        with self._games.holding(game_id):
+            game = self._games.recall(game_id)
+            for _ in range(MAX_CONFLICTS):
+                game, events = self._decide(game, command, request, override)
+                if not events:
+                    return Outcome(events, game.state)
+                _require_stake(game.state, events[0], request, paid)
+                try:
+                    return self._append(game_id, game, events, request, paid, override)
+                except Conflict:
+                    self.conflicts += 1
+                    game = self._games.load(game_id)
+        raise too_busy()
+
+    def _decide(
+        self, game: Game, command: Command, request: Request | None, override: Override | None
+    ) -> tuple[Game, list[Event]]:
+        """A remembered state may accept a move, as the append checks it. Refusing or debiting needs the log's word."""
+        try:
+            events = decide(game.state, _timed(command, game.state))
+            if events and (command.transaction_id or not _stake_or_seat(events[0])):
+                return game, events
+        except Refusal:
+            pass
+        game = self._games.load(game.state.id)
+        try:
+            return game, decide(game.state, _timed(command, game.state))
+        except Refusal:
+            # After the load: the request's twin may be the very append that the load brought in.
+            if request:
+                self._log.look_up(game.state.id, request)
+            # The rules judged by a log that may be behind. An admin's cancel is the one move that a hold allows.
+            if not override:
+                self._holds.require_free(game.state.id)
+            raise
+
+    def _append(
+        self,
+        game_id: str,
+        game: Game | None,
+        events: list[Event],
+        request: Request | None,
+        paid: Intent | None = None,
+        override: Override | None = None,
+    ) -> Outcome:
+        before = game.state if game else None
+        after = fold(before, events)
+        changes = read_model_changes(before, after, events) + due.changes(before, after)
+        if paid:
+            changes += paid.removals()
+        intent = paid.transfer.transaction_id if paid else ""
+        token = self._log.append(game_id, game.token if game else "", events, changes, request, intent, override)
+        self._games.advance(game, Game.after(game, after, token, events))
+        return Outcome(events, after)
+
+    def _repeat(self, game_id: str, record: Record, request: Request | None) -> Outcome:
+        assert request
+        require_same_body(record.fingerprint, request)
+        game = self._games.load(record.game_id or game_id)
+        events = self._games.events(game, record.first - 1, record.last - record.first + 1)
+        return Outcome(events, game.state, self._holds.is_held(game.state.id))
+
+
+def _timed(command: Command, state: State) -> Command:
+    # Hosts' clocks differ, and a log's time must not run backwards.
+    return command._replace(at=max(now_ms(), state.updated_at))
+
+
+def _stake_or_seat(event: Event) -> Stake | None:
+    """A free seat is a stake of 0: money can still be won there."""
+    if event.type == "ante_paid" and not (event.data["amount"] or event.data["bot"]):
+        return Stake(event.data["player"], 0, event.data["reason"])
+    return stake_in(event)
+
+
+def _require_stake(state: State, event: Event, request: Request | None, paid: Intent | None) -> None:
+    stake = _stake_or_seat(event)
+    if paid:
+        if stake != (paid.transfer.player, paid.transfer.amount, paid.transfer.reason):
+            raise Refusal("stale_turn", "Play moved on while the stake was being taken. Look at the table again.")
+    elif stake:
+        transfer = Transfer(random_id(24), stake.player, state.id, stake.reason, stake.amount, state.table.currency)
+        if not stake.amount:
+            raise _NeedsStake(Intent(transfer, LEDGER, event.at))
+        raise _NeedsStake(Intent(transfer, state.table.wallet, event.at, request.name if request else ""))

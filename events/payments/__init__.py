@@ -1,0 +1,1 @@
+"""Money on its way into a game and out of it."""

@@ -1,0 +1,1 @@
+"""What is done to a player across their games and wallet."""

@@ -1,0 +1,133 @@
+"""The index of tables: one set in each partition, whose members sort by who may list them, status, kind and age."""
+
+import heapq
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from events.store.changes import Change
+from spadille.ids import digest, partition_of
+from spadille.rules import PLAY_MONEY, TABLE, State, rematch_settings
+from spadille.storage.store import Store
+
+KEY = "lobby"
+
+EVERY_TABLE = "all"
+PUBLIC = "public"
+PUBLIC_PLAY_MONEY = "chip"
+_PRIVATE = "private"
+_LISTS_BY_STAKE = {EVERY_TABLE: (PUBLIC, _PRIVATE), PUBLIC: (PUBLIC,), PUBLIC_PLAY_MONEY: (PUBLIC,)}
+_ANY_VARIANT = "*"
+_LAST = "~"
+
+
+def changes(before: State | None, after: State) -> list[Change]:
+    if before and _indexed_by(before) == _indexed_by(after):
+        return []
+    had, has = _members(before) if before else set(), _members(after)
+    found = [Change(KEY, member, 0) for member in has - had] + [Change(KEY, member, None) for member in had - has]
+    if not before and after.table.creator == TABLE:
+        found.append(Change(offers_key(match_name(after)), f"|{after.id}", None))
+    return found
+
+
+def match_name(state: State) -> str:
+    """The same for tables with exactly the same settings. Those that are off are left out, so it outlasts new ones."""
+    settings = {
+        name: value for name, value in rematch_settings(state).items() if value is not None and value is not False
+    }
+    return digest(orjson.dumps(settings, option=orjson.OPT_SORT_KEYS), state.table.wallet, length=16)
+
+
+def offers_key(name: str) -> str:
+    return f"offers:{name}"
+
+
+class Search(NamedTuple):
+    # EVERY_TABLE, PUBLIC, PUBLIC_PLAY_MONEY or a player's id.
+    scope: str
+    statuses: Sequence[str]
+    variant: str | None = None
+    currency: str | None = None
+    ante: int | None = None
+
+    def finds(self, state: State) -> bool:
+        """The index narrows by stake or by the rest, and may be a move behind. This has the last word."""
+        table = state.table
+        wanted = zip((self.variant, self.currency, self.ante), (table.variant, table.currency, table.ante), strict=True)
+        return state.status in self.statuses and all(asked in (None, actual) for asked, actual in wanted)
+
+    def prefixes(self) -> list[str]:
+        """Statuses come in the order of a game's life, so that one that moves on meanwhile is not missed."""
+        if (self.currency, self.ante) == (None, None) or self.scope not in _LISTS_BY_STAKE:
+            return [f"{self.scope}|{status}|{self.variant or _ANY_VARIANT}|" for status in self.statuses]
+        currency = PLAY_MONEY if self.scope == PUBLIC_PLAY_MONEY else self.currency
+        stake = _stake(currency, self.ante)
+        return [f"{name}|{status}|{stake}|" for status in self.statuses for name in _LISTS_BY_STAKE[self.scope]]
+
+
+def _stake(currency: str | None, ante: int | None) -> str:
+    return f"{currency or ''}={'' if ante is None else ante}"
+
+
+def _indexed_by(state: State) -> tuple[object, ...]:
+    return state.status, state.seats, state.debts, state.settled
+
+
+def _members(state: State) -> set[str]:
+    table = state.table
+    people = [player for player in state.seats if player not in state.bots]
+    scopes = [EVERY_TABLE, *people]
+    if not table.private:
+        scopes += [PUBLIC, PUBLIC_PLAY_MONEY] if table.currency == PLAY_MONEY else [PUBLIC]
+    place = f"{table.created_at:013}{state.id}"
+    members = {f"{scope}|{state.status}|{kind}|{place}" for scope in scopes for kind in (table.variant, _ANY_VARIANT)}
+    stakes = _stake(table.currency, table.ante), _stake(table.currency, None), _stake(None, table.ante)
+    members |= {f"{_PRIVATE if table.private else PUBLIC}|{state.status}|{stake}|{place}" for stake in stakes}
+    busy = {debt.player for debt in state.debts.values()}.union(() if state.settled else people)
+    members |= {f"busy|{player}|{state.id}" for player in busy}
+    if state.status == "open":
+        members.add(f"host|{table.creator}|{state.id}")
+        if table.creator == TABLE:
+            name = match_name(state)
+            members |= {f"match|{name}|{player}|{state.id}" for player in ("", *state.seats)}
+    if state.bots and not state.over:
+        members.add(f"bots|{table.creator}|{state.id}")
+    return members
+
+
+class Lobby:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._keys = [store.keys.in_partition(partition, KEY) for partition in store.keys.partitions]
+
+    def page(self, search: Search, before: str | None, limit: int) -> tuple[list[str], str | None]:
+        """Game ids, newest first, and the `before` of the next page."""
+        prefixes = search.prefixes()
+        found = self._store.batch(
+            ("ZREVRANGEBYLEX", key, f"({prefix}{before or _LAST}", f"[{prefix}", "LIMIT", 0, limit + 1)
+            for key in self._keys
+            for prefix in prefixes
+        )
+        places = heapq.nlargest(limit + 1, {member.rpartition("|")[2] for members in found for member in members})
+        return [place[13:] for place in places[:limit]], places[limit - 1] if len(places) > limit else None
+
+    def is_busy(self, player: str) -> bool:
+        """Seated at a table that has not settled, or owed money."""
+        return self._count(f"busy|{player}|") > 0
+
+    def count_open_tables(self, creator: str) -> int:
+        return self._count(f"host|{creator}|")
+
+    def still_open(self, creator: str, game_ids: Sequence[str]) -> set[str]:
+        found = self._store.batch(
+            ("ZSCORE", self._keys[partition_of(each)], f"host|{creator}|{each}") for each in game_ids
+        )
+        return {each for each, score in zip(game_ids, found, strict=True) if score is not None}
+
+    def count_tables_with_bots(self, creator: str) -> int:
+        return self._count(f"bots|{creator}|")
+
+    def _count(self, prefix: str) -> int:
+        return sum(self._store.batch(("ZLEXCOUNT", key, f"[{prefix}", f"({prefix}{_LAST}") for key in self._keys))

@@ -1,0 +1,1 @@
+"""Each game's log in Redis, and what the append that writes it must check."""

@@ -1,0 +1,1 @@
+"""The REST API: its routes, their schemas, and the description made from both."""

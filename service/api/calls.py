@@ -1,0 +1,141 @@
+"""One request, as a handler sees it. Body and query are checked when first used, so that a 404 or 403 comes first."""
+
+import re
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from flask import Request as HttpRequest
+from prometheus_client.registry import Collector
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
+
+# Not the standard one: in Python 3.11 its instances share a lock, so one slow body would hold up every other.
+from werkzeug.utils import cached_property
+
+from events.bootstrap import House
+from events.store.idempotency import Request
+from service.api.checking import CheckedBody, check_body, check_query
+from service.api.operations import Operation
+from service.api.strict_json import MAX_BYTES, read_json
+from service.auth.callers import Caller, Callers
+from service.middleware.problems import Invalid
+from service.middleware.rate_limits import client_network
+from service.middleware.request_headers import once
+from service.streaming.hub import Hub
+from spadille.ids import digest
+from spadille.rules import Refusal, Viewer
+
+_KEY = re.compile(r"[ -~]{1,255}")
+
+
+class Services(NamedTuple):
+    """What lives as long as the API process."""
+
+    house: House
+    callers: Callers
+    hub: Hub
+    metrics: Collector
+
+
+class Call:
+    caller: Caller
+    ticketed = False
+
+    def __init__(self, services: Services, operation: Operation, http: HttpRequest) -> None:
+        self.house, self.callers, self.hub, self.metrics = services
+        self.operation = operation
+        self.http = http
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.caller.viewer
+
+    @property
+    def body(self) -> dict[str, Any]:
+        return self._checked.fields
+
+    @cached_property
+    def query(self) -> dict[str, Any]:
+        return check_query(self.operation.query, self.http.args)
+
+    @property
+    def network(self) -> str:
+        return client_network(self.http.environ)
+
+    def link(self, path: str) -> str:
+        """A path of this service, as its clients must write it."""
+        return quote(self.http.script_root) + path
+
+    def require_valid(self) -> None:
+        """For a handler that needs nothing from the body or the key, and must still refuse a bad one."""
+        _ = self.body, self.idempotency_key
+
+    @property
+    def invite(self) -> str | None:
+        """Read before the body is checked, as it decides whether there is a table to speak of."""
+        try:
+            sent = read_json(self._raw) if self.operation.body else None
+        except Refusal:
+            sent = None
+        invite = sent.get("invite") if isinstance(sent, dict) else None
+        return invite if isinstance(invite, str) else self.http.args.get("invite")
+
+    @cached_property
+    def idempotency_key(self) -> str | None:
+        key: str | None = self.http.environ.get("HTTP_IDEMPOTENCY_KEY")
+        if key and once(key) != key:
+            # Not taken as one key, since "7,7" may be another request than "7".
+            raise Refusal(
+                "malformed_request",
+                "Send the Idempotency-Key header once. If the key itself repeats around a comma, put it in quotes.",
+            )
+        if key and len(key) >= 2 and key[0] == key[-1] == '"':
+            key = re.sub(r'\\(["\\])', r"\1", key[1:-1])
+        if not key and self.operation.key == "required":
+            raise Refusal("idempotency_key_required", "Send an Idempotency-Key header that is unique to this transfer.")
+        if key is not None and not _KEY.fullmatch(key):
+            raise Invalid([("/Idempotency-Key", "The header takes 1 to 255 printable ASCII characters.")])
+        return key
+
+    @property
+    def request(self) -> Request | None:
+        """What a repeat of this request is known by, if it has a key."""
+        if self.idempotency_key is None:
+            return None
+        name = digest(self.caller.actor, self.http.path, self.idempotency_key, length=16)
+        return Request(name, self._checked.fingerprint)
+
+    @cached_property
+    def _checked(self) -> CheckedBody:
+        assert self.operation.body
+        return check_body(self.operation.body, self._raw)
+
+    @property
+    def _raw(self) -> bytes:
+        if isinstance(self._read, Refusal):
+            raise self._read
+        return self._read
+
+    @cached_property
+    def _read(self) -> bytes | Refusal:
+        """The socket can be read only once, so a refusal is kept too."""
+        try:
+            raw = self.http.get_data()
+        except RequestEntityTooLarge:
+            return _too_large()
+        except (ClientDisconnected, OSError):
+            return _broken()
+        if len(raw) > MAX_BYTES:
+            return _too_large()
+        return _broken() if len(raw) < (self.http.content_length or 0) else raw
+
+
+def _too_large() -> Refusal:
+    return Refusal("too_large", f"The body is over {MAX_BYTES} bytes.")
+
+
+def _broken() -> Refusal:
+    return Refusal("malformed_request", "The body was broken, or took too long to arrive.")
+
+
+def page(items: list[Any], next_cursor: object = None) -> dict[str, Any]:
+    return {"items": items, "next_cursor": None if next_cursor is None else str(next_cursor)}

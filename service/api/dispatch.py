@@ -1,0 +1,44 @@
+"""From a matched route to its handler, making the common checks in their promised order: 401, 429, 404, 403."""
+
+from collections.abc import Mapping
+
+from flask import Response, request
+
+from service.api.calls import Call, Services
+from service.api.operations import Operation
+from service.auth.callers import PLAYER
+from service.middleware.rate_limits import PlayerLimit
+from service.middleware.request_log import ACTOR, GAME, OPERATION
+from service.middleware.responses import JsonResponse
+from spadille.rules import Refusal
+
+
+class Dispatcher:
+    def __init__(self, services: Services, limit: PlayerLimit) -> None:
+        self._services = services
+        self._limit = limit
+
+    def answer(self, operation: Operation, parts: Mapping[str, str]) -> Response:
+        call = Call(self._services, operation, request._get_current_object())  # type: ignore[attr-defined]
+        environ = call.http.environ
+        environ[OPERATION], environ[GAME] = operation.name, parts.get("game_id")
+        if operation.who:
+            _authenticate(call, parts)
+            viewer = call.viewer
+            environ[ACTOR] = viewer.player or viewer.role
+            if viewer.player and PLAYER in operation.who:
+                self._limit.admit(viewer.player)
+        found = [operation.finders[name](call, part) for name, part in parts.items()]
+        if operation.who and call.viewer.role not in operation.who:
+            raise Refusal("forbidden", f"Only these may do that: {', '.join(operation.who)}.")
+        answer = operation.handler(call, *found)
+        return JsonResponse(answer, next(iter(operation.answers))) if isinstance(answer, dict) else answer
+
+
+def _authenticate(call: Call, parts: Mapping[str, str]) -> None:
+    header = call.http.environ.get("HTTP_AUTHORIZATION", "")
+    if call.operation.takes_ticket and (ticket := call.http.args.get("ticket")):
+        call.caller = call.callers.from_ticket(ticket, parts["game_id"])
+        call.ticketed = True
+    else:
+        call.caller = call.callers.from_header(header)

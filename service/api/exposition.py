@@ -1,0 +1,90 @@
+"""The whole service's metrics, as Prometheus reads them. Every API process gives the same answer."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import accumulate
+
+from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from events.monitoring import metrics
+from events.monitoring.backlog import LANES, Backlog
+from events.store.holds import Holds
+from events.webhooks.deliveries import Deliveries
+from events.webhooks.endpoints import Endpoints
+from service.middleware.request_log import BUCKETS
+from spadille.storage.store import Store
+from spadille.times import now_ms
+
+
+class Exposition(Collector):
+    def __init__(self, store: Store, meter: metrics.Meter, moves: Collection[str]) -> None:
+        self._store = store
+        self._meter = meter
+        self._moves = moves
+        self._backlog = Backlog(store)
+
+    def collect(self) -> Iterator[Metric]:
+        self._meter.report()
+        yield from self._requests()
+        yield from self._processes()
+        yield from self._work()
+
+    def _requests(self) -> Iterator[Metric]:
+        totals = metrics.totals(self._store)
+        answered: Counter[tuple[str, ...]] = Counter()
+        timed: Counter[tuple[str, ...]] = Counter()
+        for (name, *labels), count in totals.items():
+            if name == "requests":
+                operation, status, bucket = labels
+                answered[operation, status] += count
+                timed[operation, bucket] += count
+
+        requests = CounterMetricFamily("spadille_requests", "Requests answered.", labels=["operation", "status"])
+        for each, count in sorted(answered.items()):
+            requests.add_metric(each, count)
+        latency = HistogramMetricFamily("spadille_request_seconds", "Time to start an answer.", labels=["operation"])
+        for operation in sorted({operation for operation, _ in answered}):
+            within = accumulate(timed[operation, bucket] for bucket in BUCKETS)
+            latency.add_metric(
+                [operation], list(zip(BUCKETS, within, strict=True)), totals["microseconds", operation] / 1e6
+            )
+        moves = CounterMetricFamily("spadille_moves", "Moves answered with 200.", labels=["operation"])
+        for operation in self._moves:
+            moves.add_metric([operation], answered[operation, "200"])
+        yield from (requests, latency, moves)
+        yield CounterMetricFamily("spadille_conflicts", "Appends that lost a race.", totals["conflicts",])
+
+    def _processes(self) -> Iterator[Metric]:
+        alive = metrics.processes(self._store)
+        roles = {role: sum(each.role == role for each in alive) for role in ("api", "worker")}
+        yield _gauges("spadille_processes", "Processes that are reporting.", "role", roles)
+        yield GaugeMetricFamily("spadille_streams", "Open streams and long polls.", sum(each.streams for each in alive))
+        skew_ms, wallet_down = metrics.worst_health(self._store)
+        yield GaugeMetricFamily(
+            "spadille_clock_skew_seconds", "The furthest that a host's clock is from Redis's.", skew_ms / 1000
+        )
+        yield GaugeMetricFamily(
+            "spadille_wallet_down", "1 while a process finds the platform's wallet down.", wallet_down
+        )
+
+    def _work(self) -> Iterator[Metric]:
+        depths = {lane: self._backlog.depth(lane) for lane in LANES}
+        yield _gauges("spadille_queue_depth", "Due work that no worker has taken.", "lane", depths)
+        yield GaugeMetricFamily("spadille_held_games", "Games that wait for an admin.", Holds(self._store).count())
+        debts, oldest_at = self._backlog.owed()
+        yield GaugeMetricFamily("spadille_debts", "Payouts and refunds still owed.", debts)
+        age_ms = max(now_ms() - oldest_at, 0) if oldest_at else 0
+        yield GaugeMetricFamily("spadille_oldest_debt_seconds", "The age of the oldest debt, or 0.", age_ms / 1000)
+        webhooks = {each.id: Deliveries(self._store, each.id) for each in Endpoints(self._store).all()}
+        pending = {own_id: each.backlog().pending for own_id, each in webhooks.items()}
+        yield _gauges("spadille_webhook_backlog", "Deliveries still to get through.", "webhook", pending)
+        paused = {own_id: int(bool(each.wishes().paused_at)) for own_id, each in webhooks.items()}
+        yield _gauges("spadille_webhook_paused", "1 if its receiver has answered 410.", "webhook", paused)
+
+
+def _gauges(name: str, description: str, label: str, values: dict[str, int]) -> Metric:
+    family = GaugeMetricFamily(name, description, labels=[label])
+    for each, value in values.items():
+        family.add_metric([each], value)
+    return family

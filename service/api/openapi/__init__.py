@@ -1,0 +1,1 @@
+"""Writes openapi.yaml from the routes and their schemas."""

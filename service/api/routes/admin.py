@@ -1,0 +1,103 @@
+"""Audit and repair."""
+
+from typing import Any
+
+from events.admin.audit.logs import verify_stored
+from events.admin.repair import remedies
+from events.admin.repair.obligations import Obligation, Obligations
+from events.store.games import no_such_game
+from events.store.heavy_reads import PacedLog
+from service.api.calls import Call, page
+from service.api.finders import find_game
+from service.api.operations import Routes
+from service.api.schemas import admin as contract
+from service.api.schemas.players import Empty
+from spadille.ids import is_game_id
+from spadille.rules import ADMIN, Refusal
+from spadille.rules.verify import Unsound
+
+
+def _find_log(call: Call, game_id: str) -> str:
+    """For an admin it is enough that there is a log: a damaged one may not fold."""
+    if call.viewer.role != ADMIN:
+        return find_game(call, game_id).state.id
+    if not (is_game_id(game_id) and call.house.store.call("EXISTS", call.house.store.keys.log(game_id))):
+        raise no_such_game()
+    return game_id
+
+
+def _find_obligation(call: Call, obligation_id: str) -> Obligation:
+    find_game(call, obligation_id.partition(":")[0])
+    if obligation := Obligations(call.house).find(obligation_id):
+        return obligation
+    raise Refusal("not_found", "There is no such obligation. Use an id from GET /v1/admin/obligations.")
+
+
+routes = Routes("Admins", {"game_id": _find_log, "obligation_id": _find_obligation})
+
+
+@routes.add(
+    "GET /v1/admin/obligations", who=(ADMIN,), query=contract.ObligationPaging, answers={200: contract.ObligationPage}
+)
+def list_obligations(call: Call) -> dict[str, Any]:
+    """What is owed and has not reached its wallet, and why."""
+    obligations = Obligations(call.house)
+    found, after = obligations.page(call.query.get("cursor", ""), call.query["limit"])
+    return page([obligations.shown(each) for each in found], after)
+
+
+@routes.add(
+    "POST /v1/admin/obligations/{obligation_id}/retry", who=(ADMIN,), body=Empty, answers={200: contract.Obligation}
+)
+def retry_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
+    """Have a worker try it now.
+
+    This can never pay twice. It does nothing to an obligation that is no longer owed.
+    """
+    call.require_valid()
+    remedies.retry(call.house, obligation, _admin(call), call.request.name if call.request else None)
+    return _as_it_stands(call, obligation)
+
+
+@routes.add(
+    "POST /v1/admin/obligations/{obligation_id}/resolve",
+    who=(ADMIN,),
+    body=Empty,
+    answers={200: contract.Obligation},
+    errors=("wrong_phase", "request_in_progress"),
+)
+def resolve_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
+    """Mark it as paid by other means, so that the service never pays it.
+
+    Resolve first, and pay once this has succeeded: `wrong_phase` says that the wallet was paid after all, or names
+    the admin who came first. An earlier
+    call to the platform's own wallet may have taken effect without an answer, so look there for the transaction too.
+    A pool, and a rollback in the built-in ledger, can only be retried.
+    """
+    call.require_valid()
+    remedies.resolve(call.house, obligation, _admin(call))
+    return _as_it_stands(call, obligation)
+
+
+@routes.add("POST /v1/admin/games/{game_id}/verify", who=(ADMIN,), body=Empty, answers={200: contract.Verdict})
+def verify_game(call: Call, game_id: str) -> dict[str, Any]:
+    """Play a game's log again from its seed, and compare every event.
+
+    The game may be live. Nothing is changed.
+    """
+    call.require_valid()
+    try:
+        state = verify_stored(PacedLog(call.house.store), game_id)
+    except Unsound as fault:
+        return {"game_id": game_id, "sound": False, "version": fault.version, "reason": fault.reason}
+    return {"game_id": game_id, "sound": True, "version": state.version, "reason": None}
+
+
+def _admin(call: Call) -> str:
+    assert call.caller.key_id
+    return call.caller.key_id
+
+
+def _as_it_stands(call: Call, obligation: Obligation) -> dict[str, Any]:
+    obligations = Obligations(call.house)
+    return obligations.shown(obligations.find(obligation.id) or obligation)

@@ -1,0 +1,154 @@
+"""Opening, listing and viewing tables."""
+
+import secrets
+from typing import Any
+
+from flask import Response
+
+from events.projections import lobby
+from events.projections.leaderboard import longest_safe_draws
+from events.store.games import Game
+from events.store.heavy_reads import state_as_of
+from events.store.unreadable import Unreadable, reading
+from service.api.calls import Call, page
+from service.api.finders import find_game
+from service.api.operations import ANY_CALLER, ANYONE, Routes
+from service.api.schemas import games as contract
+from service.api.schemas import views
+from service.api.showing import view_for_caller
+from service.api.table_opening import open_table
+from service.auth.callers import PLAYER
+from service.auth.rights import require_no_rake_named
+from service.middleware.responses import JsonResponse
+from spadille import rules
+from spadille.ids import digest, is_player_id, new_game_id
+from spadille.rules import PLATFORM, Refusal
+
+RECORDS_SHOWN = 10
+
+routes = Routes("Games", {"game_id": find_game})
+
+
+@routes.add("GET /v1/variants", who=ANYONE, answers={200: contract.VariantPage})
+def list_variants(call: Call) -> dict[str, Any]:
+    """The games and their options, with enough to build a form from."""
+    return page(rules.describe_variants())
+
+
+@routes.add(
+    "POST /v1/games",
+    who=(PLAYER, PLATFORM),
+    body=contract.NewGame,
+    answers={201: views.Game},
+    errors=("stake_limit", "limit_reached"),
+)
+def create_game(call: Call) -> Response:
+    """Open a table.
+
+    This does not seat you: `ante` does. Only the platform may set `rake_bps` or `reserved`, or outside `CHIP` the
+    `dealer`. A player may have 20 tables waiting at once.
+    """
+    wanted, request, keys = call.body, call.request, call.house.store.keys
+    require_no_rake_named(call, wanted)
+    # A repeat has to look in the same partition, knowing only its key.
+    partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
+    state = open_table(call, new_game_id(partition), wanted, request)
+    response = JsonResponse(view_for_caller(call, state, held=False), 201)
+    response.headers["Location"] = call.link(f"/v1/games/{state.id}")
+    return response
+
+
+@routes.add(
+    "GET /v1/games", who=ANY_CALLER, query=contract.GameSearch, answers={200: contract.GamePage}, errors=("forbidden",)
+)
+def list_games(call: Call) -> dict[str, Any]:
+    """List tables.
+
+    Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too. Where
+    `ante` or `currency` is combined with `variant` or `player`, a page may be short: go on until `next_cursor` is null.
+    """
+    query = call.query
+    statuses = [query["status"]] if "status" in query else rules.STATUSES
+    search = lobby.Search(_scope(call), statuses, query.get("variant"), query.get("currency"), query.get("ante"))
+    game_ids, before = call.house.lobby.page(search, query.get("cursor"), query["limit"])
+    held, views, unreadable = call.house.holds.among(game_ids), [], []
+    for game_id in game_ids:
+        try:
+            with reading(game_id):
+                if (game := call.house.games.find(game_id)) and search.finds(game.state):
+                    views.append(view_for_caller(call, game.state, game_id in held))
+        except Unreadable:
+            unreadable.append(game_id)
+    return page(views, before) | ({"unreadable": unreadable} if unreadable else {})
+
+
+@routes.add(
+    "GET /v1/games/{game_id}",
+    who=ANY_CALLER,
+    query=contract.ViewQuery,
+    answers={200: views.Game, 304: None},
+    errors=("ahead_of_log",),
+    takes_ticket=True,
+    headers={"If-None-Match": "The `ETag` of an earlier answer, to get 304 if the view is the same."},
+)
+def get_game(call: Call, game: Game) -> Response:
+    """A table as the caller may see it, with all that a page needs after a reload."""
+    state = game.state
+    version = call.query.get("version", state.version)
+    if version > state.version:
+        raise Refusal("ahead_of_log", f"The game's last event is number {state.version}.")
+    response: Response = JsonResponse(
+        view_for_caller(call, state if version == state.version else state_as_of(call.house.games, game, version))
+    )
+    tag = digest(response.get_data())
+    if call.http.if_none_match.contains_weak(tag):
+        response = Response(status=304)
+    response.set_etag(tag)
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
+
+
+@routes.add(
+    "GET /v1/games/{game_id}/odds",
+    who=ANY_CALLER,
+    query=contract.Invitation,
+    answers={200: views.Odds},
+    takes_ticket=True,
+)
+def get_odds(call: Call, game: Game) -> dict[str, Any]:
+    """The exact chances of the Ace, from what everyone at the table knows."""
+    return rules.odds(game.state)
+
+
+@routes.add("GET /v1/records", who=ANY_CALLER, answers={200: contract.Records})
+def get_records(call: Call) -> dict[str, Any]:
+    """The longest safe draws, here and at real tables."""
+    draws = longest_safe_draws(call.house.store, RECORDS_SHOWN)
+    profiles = call.house.profiles.covering([draw.player for draw in draws])
+    items = [
+        {
+            "count": draw.cards,
+            "player": draw.player,
+            "name": profiles[draw.player].name if draw.player in profiles else None,
+            "game_id": None if call.viewer.guest and draw.currency != rules.PLAY_MONEY else draw.game_id,
+            "variant": draw.variant,
+            "at": rules.rfc3339(draw.at),
+        }
+        for draw in draws
+    ]
+    return page(items) | {"known": rules.KNOWN_RECORDS}
+
+
+def _scope(call: Call) -> str:
+    own_id, player = call.viewer.player, call.query.get("player")
+    if player is None:
+        if own_id is None:
+            return lobby.EVERY_TABLE
+        return lobby.PUBLIC_PLAY_MONEY if call.viewer.guest else lobby.PUBLIC
+    if own_id:
+        if player not in ("me", own_id):
+            raise Refusal("forbidden", "A player may list only their own tables. Ask for player=me.")
+        return own_id
+    if not is_player_id(player):
+        raise Refusal("invalid_request", "That is not a player's id. Use the id that registration gave.", "/player")
+    return str(player)

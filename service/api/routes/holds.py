@@ -1,0 +1,87 @@
+"""Games that wait for an admin, as their logs may be behind the wallet."""
+
+from itertools import islice
+from typing import Any
+
+from events.admin.repair import holding
+from events.store.games import Game
+from events.store.holds import Hold
+from events.store.unreadable import Unreadable
+from service.api.calls import Call, page
+from service.api.finders import find_game
+from service.api.operations import Routes
+from service.api.schemas import holds as contract
+from service.api.schemas.moves import MoveResult
+from service.api.schemas.players import Empty
+from service.api.showing import move_result, view_for_caller
+from spadille.rules import ADMIN, rfc3339
+
+routes = Routes("Admins", {"game_id": find_game})
+
+
+@routes.add("GET /v1/admin/holds", who=(ADMIN,), query=contract.HoldPaging, answers={200: contract.HoldPage})
+def list_holds(call: Call) -> dict[str, Any]:
+    """The held games.
+
+    Each makes no move, runs no clock and pays nothing until it is released, cancelled or voided.
+    """
+    most = call.query["limit"]
+    ids = list(islice(call.house.holds.ids(call.query.get("cursor", "")), most + 1))
+    holds = filter(None, map(call.house.holds.find, ids[:most]))
+    return page([_shown(call, hold) for hold in holds], ids[most - 1] if len(ids) > most else None)
+
+
+@routes.add(
+    "POST /v1/admin/games/{game_id}/release",
+    who=(ADMIN,),
+    body=contract.Release,
+    answers={200: MoveResult},
+    errors=("wrong_phase",),
+)
+def release_game(call: Call, game: Game) -> dict[str, Any]:
+    """Let a held game go on, with a fresh deadline, and pay what it owes.
+
+    For a game in play `cancel` is safer, as its next cards may have been seen.
+    """
+    checked = call.body.get("wallet_checked", False)
+    assert call.caller.key_id
+    outcome = holding.release(
+        call.house, game.state.id, call.caller.key_id, wallet_checked=checked, request=call.request
+    )
+    return move_result(call, outcome)
+
+
+@routes.add(
+    "POST /v1/admin/games/{game_id}/void",
+    who=(ADMIN,),
+    body=Empty,
+    answers={200: contract.Voided},
+    errors=("wrong_phase", "request_in_progress"),
+)
+def void_game(call: Call, game: Game) -> dict[str, Any]:
+    """Settle a held game that the wallet has gone on with, paying nothing.
+
+    A live one is cancelled with the reason `voided` and no refunds. The same admin may ask again for the same list.
+    """
+    call.require_valid()
+    assert call.caller.key_id
+    written_off = holding.void(call.house, game.state.id, call.caller.key_id)
+    state = call.house.games.load(game.state.id).state
+    return {"resolved": [each._asdict() for each in written_off], "game": view_for_caller(call, state)}
+
+
+def _shown(call: Call, hold: Hold) -> dict[str, Any]:
+    try:
+        game = call.house.games.find(hold.game_id)
+    except Unreadable:
+        game = None
+    return {
+        "game_id": hold.game_id,
+        "since": rfc3339(hold.at),
+        "reason": hold.reason,
+        "voided_by": hold.voided_by,
+        "status": game.state.status if game else "unreadable",
+        "wallet": game and game.state.table.wallet,
+        "currency": game and game.state.table.currency,
+        "players": list(game.state.seats) if game else [],
+    }

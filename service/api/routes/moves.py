@@ -1,0 +1,104 @@
+"""The moves. Each declared move gets a route, which only passes its command to the rules."""
+
+import secrets
+from typing import Any
+
+from events.admin.repair import holding
+from events.handlers.commands import Outcome
+from events.store import epoch
+from events.store.games import Game
+from service.api.calls import Call
+from service.api.finders import find_game
+from service.api.operations import Routes
+from service.api.schemas import moves as contract
+from service.api.showing import move_result
+from service.api.table_opening import open_table, require_room_for_bots
+from service.auth.rights import require_may_stake
+from spadille import rules
+from spadille.ids import partition_of, rematch_id
+from spadille.rules import Command, Refusal
+from spadille.rules.declaring import CommandData
+
+routes = Routes("Moves", {"game_id": find_game})
+
+_STAKE_REFUSALS = ("insufficient_funds", "player_suspended", "wallet_refused", "request_in_progress")
+
+
+def _cancel(call: Call, game: Game, name: str) -> dict[str, Any]:
+    if call.viewer.role != rules.ADMIN:
+        return _play(call, game, name)
+    body, by = _checked_body(call, game, name), call.caller.key_id
+    assert by
+    checked = body.get("wallet_checked", False)
+    outcome = holding.cancel(
+        call.house, game.state.id, by, body.get("reason"), wallet_checked=checked, request=call.request
+    )
+    return move_result(call, outcome)
+
+
+def _add_bots(call: Call, game: Game, name: str) -> dict[str, Any]:
+    body = _checked_body(call, game, name)
+    try:
+        require_room_for_bots(call, game.state)
+    except Refusal as refusal:
+        return move_result(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
+    seeds = [secrets.token_urlsafe(12) for _ in range(body["count"])]
+    return move_result(call, _submit(call, game, name, body | {"client_seeds": seeds}))
+
+
+def _rematch(call: Call, game: Game, name: str) -> dict[str, Any]:
+    _checked_body(call, game, name)
+    house, game = call.house, call.house.games.load(game.state.id)
+    house.holds.require_free(game.state.id)
+    link = {"game_id": rematch_id(game.state.id, epoch.current(house.store, partition_of(game.state.id)))}
+    # The table comes before the link to it. Its id is fixed, so a retry after a crash finds it there.
+    if rules.decide(game.state, Command(name, call.caller.actor, link, game.state.updated_at)):
+        open_table(call, link["game_id"], rules.rematch_settings(game.state), None)
+    events, state, _ = _submit(call, game, name, link)
+    events = events or [event for event in house.log.events(state.id) if event.type == "rematch_opened"]
+    return move_result(call, Outcome(events, state))
+
+
+def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
+    body = _checked_body(call, game, name)
+    try:
+        if rules.MOVES[name].STAKES:
+            require_may_stake(call, game.state.table, body.get("amount", 0))
+    except Refusal as refusal:
+        return move_result(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
+    return move_result(call, _submit(call, game, name, body))
+
+
+def _checked_body(call: Call, game: Game, name: str) -> dict[str, Any]:
+    try:
+        call.require_valid()
+    except Refusal:
+        # A 403 comes before a 422.
+        rules.authorize(call.house.games.load(game.state.id).state, name, call.caller.actor)
+        raise
+    # An invite in the query serves as well as one in the body.
+    return {"invite": call.invite, **call.body} if name == "ante" and call.invite else call.body
+
+
+def _submit(call: Call, game: Game, name: str, body: dict[str, Any]) -> Outcome:
+    return call.house.commands.submit(game.state.id, Command(name, call.caller.actor, body, 0), call.request)
+
+
+def _add_route(move: type[CommandData]) -> None:
+    play = {"cancel": _cancel, "bots": _add_bots, "rematch": _rematch}.get(move.NAME, _play)
+
+    def handler(call: Call, game: Game) -> dict[str, Any]:
+        return play(call, game, move.NAME)
+
+    handler.__name__, handler.__doc__ = move.OPERATION or move.NAME.replace("-", "_"), move.__doc__
+    routes.add(
+        f"POST /v1/games/{{game_id}}/{move.NAME}",
+        who=move.SENDERS,
+        body=contract.body_of(move),
+        answers={200: contract.MoveResult},
+        errors=("forbidden", "wrong_phase", *move.REFUSALS, *(_STAKE_REFUSALS if move.STAKES else ())),
+    )(handler)
+
+
+for _move in rules.MOVES.values():
+    _add_route(_move)

@@ -1,0 +1,61 @@
+"""The books, held against the logs."""
+
+import threading
+import time
+from typing import Any
+
+from events.admin.audit.marks import mark_handled, require_id
+from events.admin.audit.reconciliation import reconcile
+from service.api.calls import Call
+from service.api.operations import Routes
+from service.api.schemas import reconciliation as contract
+from spadille.rules import ADMIN, Refusal
+
+WORK_SECONDS = 0.003
+REST_SECONDS = 0.001
+QUEUE_SECONDS = 30
+
+_reconciling = threading.Lock()
+
+routes = Routes("Admins", {"discrepancy_id": lambda _, text: require_id(text)})
+
+
+@routes.add("GET /v1/admin/reconciliation", who=(ADMIN,), answers={200: contract.Reconciliation})
+def get_reconciliation(call: Call) -> dict[str, Any]:
+    """Match every stake and payout between the logs and the ledger.
+
+    It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
+    same with no request to time out. Each API process runs one at a time.
+    """
+    rested = time.monotonic()
+
+    def let_others_run(*_: object) -> None:
+        nonlocal rested
+        if time.monotonic() - rested > WORK_SECONDS:
+            time.sleep(REST_SECONDS)
+            rested = time.monotonic()
+
+    if not _reconciling.acquire(timeout=QUEUE_SECONDS):
+        raise Refusal("unavailable", "Another reconciliation is still running. Ask again when it is done.")
+    try:
+        return reconcile(call.house, let_others_run)
+    finally:
+        _reconciling.release()
+
+
+@routes.add(
+    "POST /v1/admin/discrepancies/{discrepancy_id}/handled",
+    who=(ADMIN,),
+    body=contract.HandledNote,
+    answers={200: contract.Handled},
+    errors=("wrong_phase",),
+)
+def mark_discrepancy(call: Call, discrepancy_id: str) -> dict[str, Any]:
+    """Mark a discrepancy as handled, with a note.
+
+    It then unbalances nothing, and is listed under `handled`. No money moves. Mark first, and pay once this has
+    succeeded: `wrong_phase` says that another mark stands, or that only its remedy can settle this kind.
+    """
+    call.require_valid()
+    assert call.caller.key_id
+    return mark_handled(call.house.store, discrepancy_id, call.caller.key_id, call.body["note"]).shown()

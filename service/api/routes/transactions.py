@@ -1,0 +1,73 @@
+"""Month end: every movement of money, in both wallets."""
+
+import codecs
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from flask import Response
+
+from events.admin import transactions as statement
+from events.bootstrap import House
+from service.api.calls import Call, page
+from service.api.operations import STAFF, Routes
+from service.api.schemas import transactions as contract
+from service.api.spreadsheet import csv_chunks
+from spadille.accounts.movements import Movement
+
+CSV_COLUMNS = (
+    *("at", "transaction_id", "type", "reason", "amount", "currency"),
+    *("player", "external_id", "game_id", "from", "to"),
+)
+# Asked for with `columns=all`, as a program may read the others by position.
+MORE_COLUMNS = ("resolved", "rolled_back", "debit_id")
+CSV_BATCH = 200
+
+routes = Routes("Platforms")
+
+
+@routes.add(
+    "GET /v1/transactions",
+    who=STAFF,
+    query=contract.TransactionSearch,
+    answers={200: (contract.PlatformTransactionPage, "text/csv")},
+    errors=("not_found",),
+)
+def list_transactions(call: Call) -> dict[str, Any] | Response:
+    """List every movement of money, rollbacks and rake included.
+
+    CSV has no pages and ignores `limit`. It is whole only if its final line has `last_row` true, or is the header.
+    Text that a spreadsheet would take for a formula is given a leading apostrophe.
+    """
+    house, query = call.house, call.query
+    span = statement.Span.between(query.get("start"), query.get("end"), query.get("cursor"))
+    if "game" in query:
+        rows = statement.of_game(house, house.games.load(query["game"]), span)
+    else:
+        rows = statement.of_all(house, span)
+    accepted = call.http.accept_mimetypes.best_match(["application/json", "text/csv", "text/csv; charset=utf-8"])
+    wanted = query.get("format", accepted or "json")
+    if "json" not in wanted:
+        columns = CSV_COLUMNS + (MORE_COLUMNS if query.get("columns") == "all" else ())
+        return _as_csv(house, rows, columns, codecs.BOM_UTF8 if wanted == "excel" else b"")
+    found = list(islice(rows, query["limit"]))
+    return page(_shown(house, found), contract.cursor_after(found[-1]) if next(rows, None) else None)
+
+
+def _as_csv(house: House, rows: Iterator[Movement], columns: tuple[str, ...], start: bytes) -> Response:
+    chunks = csv_chunks(columns, iter(lambda: _shown(house, list(islice(rows, CSV_BATCH))), []))
+    # The first is made now, while trouble can still be a 503. Later trouble breaks the connection off.
+    return Response(
+        chain([start + next(chunks)], chunks),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="transactions.csv"'},
+    )
+
+
+def _shown(house: House, rows: list[Movement]) -> list[dict[str, Any]]:
+    players = house.players.many(list({row.player for row in rows if row.player}))
+    external_ids = {player.id: player.external_id for player in players.values() if player}
+    return [
+        row.shown() | {"external_id": external_ids.get(row.player or "")} | outcome
+        for row, outcome in zip(rows, statement.outcomes(house, rows), strict=True)
+    ]

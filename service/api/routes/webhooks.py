@@ -1,0 +1,181 @@
+"""A platform's webhooks, and their deliveries."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Response
+
+from events.webhooks.deliveries import Deliveries, Delivery, no_such_delivery
+from events.webhooks.endpoints import DEFAULT_TYPES, Endpoint, Endpoints, no_such_webhook
+from events.webhooks.guard import Guard, NotPublic
+from service.api.calls import Call, page
+from service.api.operations import Routes
+from service.api.schemas import webhooks as contract
+from service.api.schemas.players import Empty
+from service.middleware.problems import Invalid
+from spadille.rules import PLATFORM, rfc3339
+from spadille.times import SECOND_MS, now_ms
+
+LOOK_UP_SECONDS = 3
+
+
+def find_webhook(call: Call, webhook_id: str) -> Endpoint:
+    if endpoint := Endpoints(call.house.store).get(webhook_id):
+        return endpoint
+    raise no_such_webhook()
+
+
+def find_delivery(call: Call, delivery_id: str) -> Delivery:
+    assert call.http.view_args
+    if delivery := Deliveries(call.house.store, call.http.view_args["webhook_id"]).get(delivery_id):
+        return delivery
+    raise no_such_delivery()
+
+
+routes = Routes(
+    "Platforms", {"webhook_id": find_webhook, "delivery_id": find_delivery}, extras=[contract.describe_deliveries]
+)
+
+
+@routes.add(
+    "POST /v1/webhooks",
+    who=(PLATFORM,),
+    body=contract.NewWebhook,
+    answers={201: contract.WebhookWithSecret},
+    errors=("limit_reached",),
+)
+def create_webhook(call: Call) -> dict[str, Any]:
+    """Have the events of every game sent to a URL.
+
+    There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order.
+    """
+    endpoints, body = Endpoints(call.house.store), call.body
+    endpoint = endpoints.made_by(call.request)
+    if endpoint is None:
+        _require_public(call, body["url"])
+        endpoint = endpoints.create(body["url"], body.get("types", DEFAULT_TYPES), call.request)
+    endpoints.spread()
+    return _described(endpoint) | {"secret": endpoint.secret}
+
+
+@routes.add("GET /v1/webhooks", who=(PLATFORM,), answers={200: contract.WebhookPage})
+def list_webhooks(call: Call) -> dict[str, Any]:
+    """List the webhooks."""
+    return page([_with_backlog(call, endpoint) for endpoint in Endpoints(call.house.store).all()])
+
+
+@routes.add("GET /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={200: contract.Webhook})
+def get_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    """Look at a webhook and its backlog."""
+    return _with_backlog(call, endpoint)
+
+
+@routes.add("POST /v1/webhooks/{webhook_id}/resume", who=(PLATFORM,), body=Empty, answers={200: contract.Webhook})
+def resume_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    """Send again to a webhook that answered 410, or asked for a wait.
+
+    What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
+    """
+    call.require_valid()
+    Deliveries(call.house.store, endpoint.id).resume()
+    return _with_backlog(call, endpoint)
+
+
+@routes.add("DELETE /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={204: None})
+def delete_webhook(call: Call, endpoint: Endpoint) -> Response:
+    """Delete a webhook, with its deliveries.
+
+    An attempt that has already started may still arrive.
+    """
+    endpoints = Endpoints(call.house.store)
+    endpoints.delete(endpoint.id)
+    endpoints.spread()
+    return Response(status=204)
+
+
+@routes.add(
+    "POST /v1/webhooks/{webhook_id}/rotate-secret",
+    who=(PLATFORM,),
+    body=contract.SecretRotation,
+    answers={200: contract.WebhookWithSecret},
+)
+def rotate_webhook_secret(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    """Give a webhook a new secret.
+
+    For `overlap_seconds` each delivery is signed with both the new secret and the one before it.
+    """
+    overlap_ms = call.body["overlap_seconds"] * SECOND_MS
+    rotated = Endpoints(call.house.store).rotate(endpoint.id, overlap_ms, call.request)
+    return _described(rotated) | {"secret": rotated.secret}
+
+
+@routes.add(
+    "GET /v1/webhooks/{webhook_id}/deliveries",
+    who=(PLATFORM,),
+    query=contract.DeliverySearch,
+    answers={200: contract.DeliveryPage},
+)
+def list_deliveries(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    """List a webhook's deliveries.
+
+    It keeps the newest 50,000 that are pending, 10,000 that failed and 1,000 that were delivered.
+    """
+    query, most = call.query, call.query["limit"]
+    before = int(query["cursor"]) if "cursor" in query else None
+    found = Deliveries(call.house.store, endpoint.id).newest(most + 1, before, query.get("status"))
+    return page([_shown(delivery) for _, delivery in found[:most]], found[most - 1][0] if len(found) > most else None)
+
+
+@routes.add(
+    "POST /v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend",
+    who=(PLATFORM,),
+    body=Empty,
+    answers={202: contract.Delivery},
+)
+def resend_delivery(call: Call, endpoint: Endpoint, delivery: Delivery) -> dict[str, Any]:
+    """Send a delivery again now, whatever its status.
+
+    It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
+    """
+    call.require_valid()
+    return _shown(Deliveries(call.house.store, endpoint.id).resend(delivery.id, call.request))
+
+
+def _require_public(call: Call, url: str) -> None:
+    # A name's look-up takes no timeout.
+    pool = ThreadPoolExecutor(1)
+    look_up = pool.submit(Guard(call.house.settings.webhook_allow).addresses, urlsplit(url).hostname or "")
+    pool.shutdown(wait=False)
+    try:
+        look_up.result(LOOK_UP_SECONDS)
+    except NotPublic as error:
+        raise Invalid([("/url", f"Send another URL: {error}.")]) from None
+    except OSError:
+        # The name may exist by the first delivery, and each connection is checked anyway.
+        return
+
+
+def _described(endpoint: Endpoint) -> dict[str, Any]:
+    overlapping = now_ms() < endpoint.old_secret_until
+    return {
+        "id": endpoint.id,
+        "url": endpoint.url,
+        "types": endpoint.types,
+        "created_at": rfc3339(endpoint.created_at),
+        "old_secret_expires_at": rfc3339(endpoint.old_secret_until) if overlapping else None,
+    }
+
+
+def _with_backlog(call: Call, endpoint: Endpoint) -> dict[str, Any]:
+    deliveries = Deliveries(call.house.store, endpoint.id)
+    wishes = {name: moment and rfc3339(moment) for name, moment in deliveries.wishes()._asdict().items()}
+    return _described(endpoint) | deliveries.backlog()._asdict() | wishes
+
+
+def _shown(delivery: Delivery) -> dict[str, Any]:
+    shown: dict[str, Any] = {"id": delivery.id} | delivery._asdict()
+    del shown["failures"], shown["epoch"]
+    for name in ("created_at", "last_attempt_at", "next_attempt_at"):
+        shown[name] = shown[name] and rfc3339(shown[name])
+    return shown

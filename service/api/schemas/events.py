@@ -1,0 +1,104 @@
+"""The shape of each event's `data`, for the OpenAPI document, read from the event's declaration."""
+
+from dataclasses import MISSING
+from functools import partial
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
+
+from marshmallow import Schema, fields, validate
+
+from service.api.schemas.game_fields import card, flag, moment, money, nested, number, one_of, text
+from spadille.rules import EVENTS, PHASES, VARIANT_NAMES, declaring, describe_variants
+
+
+def _option_field(option: dict[str, Any], games: list[str]) -> fields.Field[Any]:
+    about = f"{option['description']} For {'every game' if len(games) == len(VARIANT_NAMES) else ', '.join(games)}."
+    if option["type"] == "boolean":
+        return flag(about, required=False)
+    if option["type"] == "choice":
+        return one_of(option["choices"], about, required=False)
+    in_range = validate.Range(option["min"], option["max"])
+    if option["type"] == "by_players":
+        return fields.Dict(values=fields.Integer(strict=True, validate=in_range), metadata={"description": about})
+    metadata = {"description": about, "format": "int64"} if option["type"] == "amount" else {"description": about}
+    return number(about, required=False, allow_none=option["default"] is None, validate=in_range, metadata=metadata)
+
+
+def _option_fields() -> dict[str, fields.Field[Any]]:
+    options, games = {}, dict[str, list[str]]()
+    for variant in describe_variants():
+        for option in variant["options"]:
+            options[option["name"]] = option
+            games.setdefault(option["name"], []).append(variant["id"])
+    return {name: _option_field(option, games[name]) for name, option in options.items()}
+
+
+class Options(Schema):
+    """A game's house rules. Answers have every option of that game, with defaults filled in."""
+
+    class Meta:
+        include = _option_fields()
+
+
+_SCHEMAS: dict[Any, type[Schema]] = {}
+_SIMPLE: dict[Any, Any] = {
+    str: text,
+    int: number,
+    bool: flag,
+    declaring.Card: card,
+    declaring.Money: money,
+    declaring.Deadline: moment,
+    declaring.Phase: partial(one_of, [phase for phase in PHASES if phase not in ("lobby", "over")]),
+    declaring.VariantId: partial(one_of, VARIANT_NAMES),
+    declaring.Options: partial(nested, Options),
+}
+
+
+def without_none(hint: Any) -> Any:
+    return get_args(hint)[0] if NoneType in get_args(hint) else hint
+
+
+def _field(hint: Any, about: str, **extra: Any) -> fields.Field[Any]:
+    if get_origin(hint) is Literal:
+        return one_of(get_args(hint), about, **extra)
+    if is_typeddict(hint):
+        return nested(schema_of(hint), about, **extra)
+    if get_origin(hint) is list:
+        item = _field(get_args(hint)[0], "", metadata={})
+        return fields.List(item, **{"required": True, "metadata": {"description": about}, **extra})
+    field: fields.Field[Any] = _SIMPLE[hint](about, **extra)
+    return field
+
+
+def fields_of(event: type[declaring.EventData]) -> dict[str, fields.Field[Any]]:
+    """A field may be missing if it has a default, or if not everyone is shown it."""
+    return {
+        field.name: _field(
+            without_none(field.type),
+            field.metadata["about"],
+            required=field.default is MISSING and field.name in event.PUBLIC,
+            allow_none=field.default is MISSING and NoneType in get_args(field.type),
+        )
+        for field in event.FIELDS
+    }
+
+
+def _described(hint: Any) -> fields.Field[Any]:
+    """A TypedDict's field, whose last annotation is its description."""
+    *kind, about = get_args(hint)
+    return _field(Annotated[*kind] if len(kind) > 1 else kind[0], about)
+
+
+def schema_of(declared: Any) -> type[Schema]:
+    """For an event, or a TypedDict inside one. The schema takes its name."""
+    if declared in _SCHEMAS:
+        return _SCHEMAS[declared]
+    if is_typeddict(declared):
+        members = {name: _described(hint) for name, hint in get_type_hints(declared, include_extras=True).items()}
+    else:
+        members = fields_of(declared)
+    _SCHEMAS[declared] = type(declared.__name__, (Schema,), {"__doc__": declared.__doc__, **members})
+    return _SCHEMAS[declared]
+
+
+EVENT_DATA = {kind: schema_of(event) for kind, event in EVENTS.items()}

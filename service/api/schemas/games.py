@@ -1,0 +1,152 @@
+"""Opening, finding and following tables."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from service.api.schemas.fields import (
+    MAX_COUNT,
+    Answer,
+    Body,
+    Flag,
+    Reference,
+    amount,
+    currency,
+    cursor,
+    limit,
+    next_cursor,
+    one_of,
+    opaque,
+    query_number,
+    said,
+    whole,
+)
+from service.api.schemas.views import Game, Variant
+from spadille.rules import STATUSES, VARIANT_NAMES
+
+WEEK_SECONDS = 604_800
+MAX_SEATS = 100
+MAX_WAIT_SECONDS = 30
+
+
+def _options(value: Any) -> None:
+    # The rules check each option, as only they know which fit the game.
+    if not isinstance(value, dict):
+        raise ValidationError("Send an object.")
+
+
+class NewGame(Body):
+    EXAMPLE = {"variant": "suicide", "options": {"jokers": 2}, "ante": 100, "currency": "CHIP", "max_players": 4}
+    variant = one_of(VARIANT_NAMES, "`GET /v1/variants` describes each.", metadata={"default": "suicide"})
+    options = Reference("Options", validate=_options)
+    ante = amount(0, "The price of a seat; 0 is a game for fun.", metadata={"default": 0})
+    currency = currency(metadata={"default": "CHIP"})
+    min_players = whole(2, MAX_SEATS, "The fewest with whom `start` is allowed. By default the variant's least.")
+    max_players = whole(2, MAX_SEATS, "The last free seat starts the game. 8 by default.")
+    turn_seconds = whole(1, WEEK_SECONDS, "The time for a turn or a prompt.", metadata={"default": 60})
+    lobby_seconds = whole(
+        1, WEEK_SECONDS, "A table that has not started by then is cancelled.", metadata={"default": 1800}
+    )
+    max_side_bet = amount(0, "One player's most in one pool. 0 turns side bets off; null is no limit.", allow_none=True)
+    private = Flag(metadata={"description": "Unlisted, and seen only by invitation.", "default": False})
+    reserved = fields.List(
+        opaque("A player's id."),
+        validate=validate.Length(1, MAX_SEATS),
+        allow_none=True,
+        metadata={"description": "Only these players may sit. For the platform alone."},
+    )
+
+
+class GameSearch(Schema):
+    status = one_of(STATUSES, "Only tables with this status.")
+    variant = one_of(VARIANT_NAMES, "Only tables of this game.")
+    player = opaque("Only tables where this player sits, private ones too. A player may ask for `me` alone.")
+    cursor = cursor("^[0-9]{13}[0-9a-z]{16}$")
+    limit = limit(20, 100)
+
+
+class Invitation(Schema):
+    invite = opaque("Lets its holder see a private table.")
+
+
+class ViewQuery(Invitation):
+    version = query_number(1, MAX_COUNT, "Show the table as it stood after this event.")
+
+
+class StreamQuery(Invitation):
+    after = query_number(0, MAX_COUNT, "The last version that you have.", load_default=0)
+
+
+class EventQuery(StreamQuery):
+    cursor = cursor("^[0-9]{1,10}$")
+    limit = limit(100, 1000)
+    wait = query_number(0, MAX_WAIT_SECONDS, "If there is nothing new, wait this many seconds for it.", load_default=0)
+
+
+class GamePage(Answer):
+    items = said(fields.List, "Newest first.", fields.Nested(Game))
+    unreadable = said(
+        fields.List,
+        "The games of this page whose logs cannot be read, if there are any.",
+        fields.String(),
+        required=False,
+    )
+    next_cursor = next_cursor()
+
+
+class EventPage(Answer):
+    items = said(fields.List, "Oldest first.", Reference("Event"))
+    next_cursor = next_cursor()
+
+
+class StreamTicket(Answer):
+    EXAMPLE = {
+        "url": "/v1/games/2fq4c7n5mzt3w6xe/stream?ticket=eyJhbGciOi...",
+        "expires_at": "2027-01-02T08:00:00.000Z",
+    }
+    url = said(fields.String, "For `EventSource`; resolve it against the service's address. Add `&after=N` to skip.")
+    expires_at = said(fields.DateTime, "Twelve hours on. A stream that is open by then stays open.")
+
+
+class Proof(Answer):
+    game_id = said(fields.String, "The game.")
+    commitment = said(fields.String, "The SHA-256 of the server seed, public since the table opened.")
+    server_seed = said(fields.String, "32 bytes, in hex.")
+    version = said(fields.Integer, "The last event's, so that a proof that was cut short shows it.")
+    client_seeds = said(fields.List, "In seat order.", fields.String())
+    events = said(fields.List, "The whole log, with its secrets.", Reference("Event"))
+
+
+class VariantPage(Answer):
+    items = said(fields.List, "Every game.", fields.Nested(Variant))
+    next_cursor = next_cursor()
+
+
+class SafeDraw(Answer):
+    EXAMPLE = {
+        "count": 31,
+        "player": "pk3m7q2xw5hd4ab",
+        "name": "Ann",
+        "game_id": "2fq4c7n5mzt3w6xe",
+        "variant": "suicide",
+        "at": "2027-01-01T20:00:00.000Z",
+    }
+    count = said(fields.Integer, "Cards turned in one draw with no Ace of Spades.")
+    player = said(fields.String, "Who drew them.")
+    name = said(fields.String, "Null once erased.", allow_none=True)
+    game_id = said(fields.String, "Null where the caller may not see the table.", allow_none=True)
+    variant = said(fields.String, "The game that was played.")
+    at = said(fields.DateTime, "When.")
+
+
+class KnownRecord(Answer):
+    count = said(fields.Integer, "Cards turned safely.")
+    who = said(fields.String, "Null if not known.", allow_none=True)
+    when = said(fields.String, "A year and month. Null if not known.", allow_none=True)
+    note = said(fields.String, "Where the figure comes from.")
+
+
+class Records(Answer):
+    items = said(fields.List, "The ten longest on this service, one for each public table.", fields.Nested(SafeDraw))
+    known = said(fields.List, "The longest known from real tables.", fields.Nested(KnownRecord))
+    next_cursor = next_cursor()

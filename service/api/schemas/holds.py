@@ -1,0 +1,65 @@
+"""Held games, and the ways out of a hold."""
+
+from marshmallow import Schema, fields
+
+from service.api.schemas.fields import Answer, Body, Flag, cursor, limit, next_cursor, said
+from service.api.schemas.views import Game
+
+
+def wallet_checked() -> Flag:
+    return Flag(
+        metadata={
+            "description": "For a held game in the platform's wallet: an admin has seen that the wallet has no "
+            "movement for it that its log lacks."
+        }
+    )
+
+
+class HoldPaging(Schema):
+    cursor = cursor("^[0-9a-f]{2}[a-z2-7]{14}$")
+    limit = limit(100, 1000)
+
+
+class Hold(Answer):
+    EXAMPLE = {
+        "game_id": "2fq4c7n5mzt3w6xe",
+        "since": "2027-01-01T20:00:00.000Z",
+        "reason": "import",
+        "voided_by": None,
+        "status": "playing",
+        "wallet": "platform",
+        "currency": "USD",
+        "players": ["pk3m7q2xw5hd4ab"],
+    }
+    game_id = said(fields.String, "The game.")
+    since = said(fields.DateTime, "When it was held.")
+    reason = said(fields.String, "What held it, such as `import` or `hold`.")
+    voided_by = said(fields.String, "The admin key of a void that was cut short: void it again.", allow_none=True)
+    status = said(fields.String, "As in its view, or `unreadable`.")
+    wallet = said(fields.String, "`ledger` or `platform`; null if its log is unreadable.", allow_none=True)
+    currency = said(fields.String, "Null if its log is unreadable.", allow_none=True)
+    players = said(fields.List, "Who is seated.", fields.String())
+
+
+class HoldPage(Answer):
+    items = said(fields.List, "In the order of the games' ids.", fields.Nested(Hold))
+    next_cursor = next_cursor()
+
+
+class Release(Body):
+    EXAMPLE = {"wallet_checked": True}
+    wallet_checked = wallet_checked()
+
+
+class WrittenOff(Answer):
+    player = said(fields.String, "Whose money it was, by the log.")
+    kind = said(fields.String, "A `stake` in the pot or the open bets, a `payout` that was owed, or a `rollback`.")
+    amount = said(fields.Integer, "In minor units of the table's currency.")
+    obligation = said(fields.String, "Its id as an obligation; null for a stake.", allow_none=True)
+
+
+class Voided(Answer):
+    resolved = said(
+        fields.List, "All that was marked resolved with no wallet call, by player.", fields.Nested(WrittenOff)
+    )
+    game = said(fields.Nested, "The table now.", Game)

@@ -1,0 +1,123 @@
+"""Players, their tokens and their money."""
+
+from marshmallow import Schema, fields
+
+from service.api.schemas.fields import (
+    Answer,
+    Body,
+    Flag,
+    amount,
+    currency,
+    cursor,
+    limit,
+    next_cursor,
+    one_of,
+    said,
+    text,
+)
+from spadille.accounts.movements import SIDES, Movement
+
+MAX_NAME = 64
+MAX_EXTERNAL_ID = 255
+_ANN = "pk3m7q2xw5hd4ab"
+
+
+def _name(**options: bool) -> fields.String:
+    return text(MAX_NAME, "Shown to other players. It is free text: escape it in pages.", **options)
+
+
+class NewPlayer(Body):
+    EXAMPLE = {"external_id": "user-1042", "name": "Ann"}
+    external_id = text(MAX_EXTERNAL_ID, "The platform's own id. Other players never see it.", required=True)
+    name = _name(required=True)
+
+
+class NewGuest(Body):
+    EXAMPLE = {"name": "Ann"}
+    name = _name(required=True)
+
+
+class Empty(Body):
+    """No fields: send `{}`, or no body."""
+
+
+class PlayerChanges(Body):
+    EXAMPLE = {"suspended": True}
+    name = _name()
+    suspended = Flag(metadata={"description": "A suspended player places no new stakes, but plays on and is paid."})
+
+
+class Funds(Body):
+    EXAMPLE = {"amount": 1000, "currency": "USD"}
+    amount = amount(1, "How much.", required=True)
+    currency = currency(required=True)
+
+
+class PlayerSearch(Schema):
+    external_id = text(MAX_EXTERNAL_ID, "The platform's own id.", required=True)
+
+
+class EntryPaging(Schema):
+    cursor = cursor("^[0-9]{1,15}$")
+    limit = limit(100, 1000)
+
+
+class Session(Answer):
+    EXAMPLE = {"id": _ANN, "name": "Ann", "token": "eyJhbGciOi...", "expires_at": "2027-01-02T20:00:00.000Z"}
+    id = said(fields.String, "The player's id.")
+    name = said(fields.String, "The player's name.")
+    token = said(fields.String, "Send it as `Authorization: Bearer ...`.")
+    expires_at = said(fields.DateTime, "A day on for a platform's player, and 30 days for a guest.")
+
+
+class Player(Answer):
+    EXAMPLE = {
+        "id": _ANN,
+        "name": "Ann",
+        "external_id": "user-1042",
+        "guest": False,
+        "suspended": False,
+        "erased": False,
+    }
+    id = said(fields.String, "The id that games and events use.")
+    name = said(fields.String, "Null once erased.", allow_none=True)
+    external_id = said(fields.String, "Null for a guest, and once erased.", allow_none=True)
+    guest = said(fields.Boolean, "Guests see and play `CHIP` tables only.")
+    suspended = said(fields.Boolean, "Whether new stakes are refused.")
+    erased = said(fields.Boolean, "Whether the name and the external id are gone.")
+
+
+class PlayerPage(Answer):
+    items = said(fields.List, "The player, or nobody.", fields.Nested(Player))
+    next_cursor = next_cursor()
+
+
+class Wallet(Answer):
+    EXAMPLE = {"balances": {"USD": 1000}}
+    balances = said(fields.Dict, "Minor units by currency.", fields.String(), fields.Integer())
+
+
+class Transaction(Answer):
+    EXAMPLE = Movement(1798833600000, "deposit:9f2c51d0", "deposit", "deposit", 1000, "USD", _ANN).shown()
+    transaction_id = said(fields.String, "Unique to this movement. A rollback's is its debit's, then `:rollback`.")
+    at = said(fields.DateTime, "When it was entered.")
+    type = one_of(
+        tuple(SIDES),
+        "A `debit` is a stake, a `credit` a payout, and a `rollback` a stake that came to nothing.",
+        required=True,
+    )
+    reason = said(
+        fields.String,
+        "`ante`, `re_ante`, `buy_back`, `side_bet`, `win`, `side_bet_win`, `dare`, `refund`, or the type again.",
+    )
+    amount = said(fields.Integer, "In minor units, and always positive.")
+    currency = said(fields.String, "The currency.")
+    player = said(fields.String, "Null for a rake.", allow_none=True)
+    game_id = said(fields.String, "Null outside a game.", allow_none=True)
+    source = said(fields.String, "`player:ID`, `game:ID`, `platform` or `house`.", data_key="from")
+    destination = said(fields.String, "In the same form as `from`.", data_key="to")
+
+
+class TransactionPage(Answer):
+    items = said(fields.List, "Newest first.", fields.Nested(Transaction))
+    next_cursor = next_cursor()

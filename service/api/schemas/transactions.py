@@ -1,0 +1,79 @@
+"""The list of every movement of money."""
+
+import base64
+import re
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validates_schema
+
+from service.api.schemas.fields import Answer, limit, next_cursor, one_of, opaque, said
+from service.api.schemas.players import Transaction
+from spadille.accounts.movements import Movement
+from spadille.rules import parse_time
+
+
+def cursor_after(row: Movement) -> str:
+    return base64.urlsafe_b64encode(row.encode().encode()).decode().rstrip("=")
+
+
+class _RowCursor(fields.String):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        try:
+            row = base64.urlsafe_b64decode(value + "==").decode("ascii")
+        except ValueError:
+            row = ""
+        if not re.fullmatch(r"\[[0-9]{13},[ -~]{1,500}\]", row):
+            raise ValidationError("Send a `next_cursor` of this list.")
+        return row
+
+
+class _Moment(fields.String):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        try:
+            return parse_time(value)
+        except (ValueError, OverflowError):
+            raise ValidationError("Send a time such as 2027-01-01T00:00:00Z. In a URL, write + as %2B.") from None
+
+
+def _moment(name: str, description: str) -> _Moment:
+    return _Moment(data_key=name, metadata={"description": description, "format": "date-time"})
+
+
+class TransactionSearch(Schema):
+    start = _moment("from", "From this moment on.")
+    end = _moment("to", "Up to this moment, which is left out.")
+    game = opaque("Only this game's.")
+    format = one_of(
+        ("json", "csv", "excel"),
+        "Without it, the Accept header chooses, and JSON is the default. `excel` is the CSV with a byte order mark.",
+    )
+    columns = one_of(("usual", "all"), "With `all`, the CSV also has `resolved`, `rolled_back` and `debit_id`.")
+    cursor = _RowCursor(metadata={"description": "The `next_cursor` of the page before."})
+    limit = limit(100, 1000)
+
+    @validates_schema
+    def _require_order(self, query: dict[str, Any], **_: Any) -> None:
+        if "start" in query and "end" in query and query["end"] < query["start"]:
+            raise ValidationError("Send a time that is not before `from`.", "to")
+
+
+class PlatformTransaction(Transaction):
+    """A movement of money, with the platform's own id for its player."""
+
+    EXAMPLE = Transaction.EXAMPLE | {
+        "external_id": "user-1042",
+        "resolved": False,
+        "rolled_back": False,
+        "debit_id": None,
+    }
+    external_id = said(fields.String, "Null for a rake, a guest or an erased player.", allow_none=True)
+    resolved = said(
+        fields.Boolean, "A credit or a rollback that an admin resolved or voided, in place of a call to the wallet."
+    )
+    rolled_back = said(fields.Boolean, "A debit that came to nothing. It may never have reached the wallet.")
+    debit_id = said(fields.String, "The debit that a rollback undoes, and otherwise null.", allow_none=True)
+
+
+class PlatformTransactionPage(Answer):
+    items = said(fields.List, "Newest first.", fields.Nested(PlatformTransaction))
+    next_cursor = next_cursor()

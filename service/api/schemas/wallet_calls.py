@@ -1,0 +1,44 @@
+"""The bodies of the calls to a platform's own wallet."""
+
+from marshmallow import fields
+
+from service.api.schemas.fields import Answer, amount, one_of, said
+from spadille.accounts.wallet import Transfer
+from spadille.accounts.wallet_calls import wallet_message
+
+_STAKES = ("ante", "re_ante", "buy_back", "side_bet")
+_ANTE = Transfer("mw4h6kq2zt7c3xv5bn2dj6ra", "pk3m7q2xw5hd4ab", "2fq4c7n5mzt3w6xe", "ante", 100, "USD")
+_WIN = _ANTE._replace(transaction_id=f"{_ANTE.game_id}:41:0", reason="win", amount=300)
+
+
+class _WalletCall(Answer):
+    transaction_id = said(fields.String, "Opaque, and up to 64 characters. Act on each one once.")
+    external_id = said(fields.String, "Whose money it is: the id that you sent to `POST /v1/players`.")
+    game_id = said(fields.String, "The game.")
+    amount = amount(1, "How much.", required=True)
+    currency = said(fields.String, "Never `CHIP`.")
+
+
+class WalletDebit(_WalletCall):
+    """Take a stake from a player."""
+
+    EXAMPLE = wallet_message("debit", _ANTE, "user-1042")
+    type = one_of(("debit",), "The path's last word again, as the signature does not cover the path.", required=True)
+    reason = one_of(_STAKES, "What the stake is for. More may be added.", required=True)
+
+
+class WalletCredit(_WalletCall):
+    """Pay a player."""
+
+    EXAMPLE = wallet_message("credit", _WIN, "user-1042")
+    type = one_of(("credit",), "The path's last word again.", required=True)
+    reason = one_of(("win", "side_bet_win", "dare", "refund"), "Why it is owed. More may be added.", required=True)
+
+
+class WalletRollback(_WalletCall):
+    """Undo a debit, which you may never have seen."""
+
+    EXAMPLE = wallet_message("rollback", _ANTE, "user-1042")
+    type = one_of(("rollback",), "The path's last word again.", required=True)
+    reason = one_of(_STAKES, "The debit's reason.", required=True)
+    debit_id = said(fields.String, "The `transaction_id` of the debit to undo.")

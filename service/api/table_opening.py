@@ -1,0 +1,60 @@
+"""Opening a table, new or as a rematch."""
+
+from typing import Any
+
+from events.store.idempotency import Request
+from service.api.calls import Call
+from service.auth.rights import require_may_open
+from spadille.ids import random_id
+from spadille.rules import PLAY_MONEY, Refusal, State, create, fold
+from spadille.times import now_ms
+
+MAX_OPEN_TABLES = 20
+MAX_TABLES_WITH_BOTS = 10
+
+
+def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: Request | None) -> State:
+    house, player, settings = call.house, call.viewer.player, house_settings(call, wanted)
+    try:
+        if player:
+            require_may_open(call, table_as_opened(game_id, settings, player).table)
+            if house.lobby.count_open_tables(player) >= MAX_OPEN_TABLES:
+                raise Refusal("limit_reached", f"You have {MAX_OPEN_TABLES} tables waiting. Start or cancel one.")
+        else:
+            _require_known_players(call, settings.get("reserved") or [])
+    except Refusal as refusal:
+        return house.commands.repeat_or_refuse(game_id, request, refusal, opening=True).state
+    return house.commands.open_table(game_id, settings, call.caller.actor, request)
+
+
+def house_settings(call: Call, wanted: dict[str, Any]) -> dict[str, Any]:
+    """With what the house adds to those that were asked for."""
+    settings = {**wanted, "options": {"rake_bps": call.house.settings.rake_bps, **wanted.get("options", {})}}
+    settings["wallet"] = call.house.wallet_for(settings.get("currency", PLAY_MONEY))
+    if settings.get("private"):
+        settings.setdefault("invite", random_id())
+    return settings
+
+
+def table_as_opened(game_id: str, settings: dict[str, Any], creator: str) -> State:
+    """As the rules would set it up, defaults and all. Nothing is stored."""
+    return fold(None, create(game_id, settings, creator, now_ms(), bytes(32)))
+
+
+def require_room_for_bots(call: Call, state: State) -> None:
+    """Bots play on by themselves, so a table of them costs its creator nothing and the workers much."""
+    player = call.viewer.player
+    if (
+        player == state.table.creator
+        and not state.bots
+        and call.house.lobby.count_tables_with_bots(state.table.creator) >= MAX_TABLES_WITH_BOTS
+    ):
+        raise Refusal("limit_reached", f"You have {MAX_TABLES_WITH_BOTS} live tables with bots. Wait for one to end.")
+
+
+def _require_known_players(call: Call, reserved: list[str]) -> None:
+    known = call.house.profiles.covering(reserved)
+    for index, player in enumerate(reserved):
+        if player not in known:
+            why = "There is no such player. Use the id that registration gave."
+            raise Refusal("invalid_request", why, f"/reserved/{index}")

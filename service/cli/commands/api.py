@@ -1,0 +1,24 @@
+import os
+
+import click
+
+from events.store.archive_index import open_store_for_play
+from service.cli.main import host_option, port_option
+from service.hosting.launching import address_of, api_command, listen
+from spadille.outbound import trusted
+from spadille.settings import read_settings
+
+
+@click.command("api")
+@host_option
+@port_option
+def command(host: str, port: int) -> None:
+    """Run the API alone, against SPADILLE_REDIS_URL."""
+    settings = read_settings(os.environ)
+    settings.require("redis_url", "platform_keys", "admin_keys", "secret")
+    trusted(settings.ca_bundle)
+    open_store_for_play(settings)
+    listener = listen(host, port)
+    click.echo(f"The API is listening at {address_of(listener)}")
+    words = api_command(listener)
+    os.execv(words[0], words)

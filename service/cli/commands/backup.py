@@ -1,0 +1,42 @@
+import os
+import signal
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from events.admin.transfer.exporting import export_copy
+from service.cli.backup.copy import frozen_copy
+from service.cli.main import data_dir_option
+from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
+from service.hosting.admin_access import opened_house
+from spadille.rules import rfc3339
+from spadille.settings import read_settings
+
+
+@click.command("backup")
+@click.option("--output", type=FILE, required=True, help="It is written mode 0600, and gzipped if it ends in .gz.")
+@data_dir_option
+@json_option
+def command(output: Path, data_dir: Path | None, as_json: bool) -> None:
+    """Write one moment of the whole store to a file, with every secret, while play goes on.
+
+    It takes Redis's own snapshot, so it needs a Redis user who may SYNC, and a Redis on this machine to read it.
+    """
+    with plain_errors(output), shown_progress() as progress, ExitStack() as stack:
+        # As with Ctrl-C, the snapshot and the draft are removed: they have every secret.
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+        settings = read_settings(os.environ)
+        # A given Redis is not opened as a store, as a backup's user may neither read nor write a key.
+        if data_dir or not settings.redis_url:
+            settings = stack.enter_context(opened_house(data_dir)).settings
+        copy, at = stack.enter_context(frozen_copy(settings, progress))
+        done = export_copy(copy, output, at, progress)
+    if as_json:
+        say_json(asdict(done) | {"at": rfc3339(at)})
+    else:
+        what = f"{number_of(done.games, 'game')} and {number_of(done.keys, 'other key')}"
+        say(f"Wrote {what} to {output}, as of {rfc3339(at)}.")
+    if done.unreadable:
+        click.echo(f"Damaged logs copied as found: {done.unreadable:,}. `spadille reconcile` names them.", err=True)

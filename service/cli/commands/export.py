@@ -1,0 +1,33 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from events.admin.transfer.exporting import export_all, export_games
+from service.cli.main import data_dir_option
+from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
+from service.hosting.admin_access import opened_house
+
+
+@click.command("export")
+@click.option("--all", "everything", is_flag=True, help="A full backup, with every secret. Stop the service first.")
+@click.option("--output", type=FILE, required=True, help="It is written mode 0600, and gzipped if it ends in .gz.")
+@data_dir_option
+@json_option
+def command(everything: bool, output: Path, data_dir: Path | None, as_json: bool) -> None:
+    """Write the settled games, or the whole store, to a file of JSON Lines.
+
+    Exits 1 if a damaged log had to be left out.
+    """
+    with plain_errors(output), opened_house(data_dir) as house, shown_progress() as progress:
+        done = (export_all if everything else export_games)(house, output, progress)
+    if as_json:
+        say_json(asdict(done))
+    elif everything:
+        say(f"Wrote {number_of(done.games, 'game')} and {number_of(done.keys, 'other key')} to {output}.")
+    else:
+        say(f"Wrote {number_of(done.games, 'settled game')} to {output}, leaving out {done.unsettled:,} not settled.")
+    if done.unreadable:
+        fate = "copied as found" if everything else "left out"
+        click.echo(f"Damaged logs {fate}: {done.unreadable:,}. `spadille reconcile` names them.", err=True)
+        raise SystemExit(0 if everything else 1)

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from events.admin.audit.marks import MAX_NOTE_CHARACTERS, mark_handled, require_id
+from service.cli.main import data_dir_option
+from service.cli.terminal import BY_COMMAND, json_option, plain_errors, say, say_json
+from service.hosting.admin_access import opened_house
+
+
+def _note(context: click.Context, option: click.Parameter, text: str) -> str:
+    if not (text.strip() and text.isprintable() and len(text) <= MAX_NOTE_CHARACTERS):
+        raise click.BadParameter(f"Give one line of 1 to {MAX_NOTE_CHARACTERS} characters.")
+    return text
+
+
+@click.command("handled")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@click.option("--note", required=True, callback=_note, help="What was done about it, or will be, and by whom.")
+@data_dir_option
+@json_option
+def command(ids: tuple[str, ...], note: str, data_dir: Path | None, as_json: bool) -> None:
+    """Mark discrepancies as handled, by the ids that `spadille reconcile` gives.
+
+    They then unbalance nothing, and are still listed. No money moves: mark first, and pay once this has succeeded.
+    """
+    marks = {}
+    with plain_errors(), opened_house(data_dir) as house:
+        for each in list(map(require_id, ids)):
+            marks[each] = mark_handled(house.store, each, BY_COMMAND, note).shown()
+            if not as_json:
+                say(f"Marked {each} as handled.")
+    if as_json:
+        say_json(marks)

@@ -1,0 +1,28 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from events.admin.repair.rebuild import rebuild
+from service.cli.main import data_dir_option
+from service.cli.terminal import json_option, number_of, plain_errors, say, say_json, shown_progress
+from service.hosting.admin_access import opened_house
+
+
+@click.command("rebuild")
+@data_dir_option
+@json_option
+def command(data_dir: Path | None, as_json: bool) -> None:
+    """Remake the lobby, the records and the journal from the logs. It pays and sends nothing.
+
+    The service may be running. Exits 1 if a log or a ledger is too damaged to read.
+    """
+    with plain_errors(), opened_house(data_dir) as house, shown_progress() as progress:
+        done = rebuild(house, progress)
+    if as_json:
+        say_json(asdict(done))
+    else:
+        say(f"Rebuilt from {number_of(done.games, 'game')}, with {number_of(done.corrections, 'correction')}.")
+        if done.unreadable:
+            say(f"Too damaged to read ({done.unreadable_count:,}): {', '.join(done.unreadable)}")
+    raise SystemExit(1 if done.unreadable else 0)

@@ -1,0 +1,54 @@
+import contextlib
+import signal
+import time
+from pathlib import Path
+
+import click
+
+from service.cli.main import data_dir_option, host_option, port_option
+from service.hosting.data_folder import DEFAULT
+from service.hosting.supervisor import Running, running_service
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@click.command("serve")
+@host_option
+@port_option
+@data_dir_option
+def command(host: str, port: int, data_dir: Path | None) -> None:
+    """Run the API, a worker and, with no SPADILLE_REDIS_URL, a private Redis."""
+    for number in STOP_SIGNALS:
+        # Under nohup, a hang-up stays ignored.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    with contextlib.suppress(KeyboardInterrupt), running_service(host, port, data_dir or Path(DEFAULT)) as service:
+        click.echo(_welcome(service))
+        while True:
+            time.sleep(0.1)
+            for child in service.children:
+                child.revive()
+
+
+def _stop(*_: object) -> None:
+    # A second Ctrl-C must not break off the stopping.
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _welcome(service: Running) -> str:
+    lines = {
+        "Play": f"{service.url}/",
+        "API docs": f"{service.url}/docs",
+        "Console": f"{service.url}/admin",
+        "Keys": service.keys_file or "from the environment",
+        "Data": service.folder.path if service.folder else "in the Redis at SPADILLE_REDIS_URL",
+    }
+    return "\n".join(
+        [
+            f"Spadille is ready at {service.url}",
+            *(f"  {name:<9}{where}" for name, where in lines.items()),
+            "Ctrl-C stops it.",
+        ]
+    )

@@ -1,0 +1,132 @@
+"""Who is watching which game in this process. A watcher hears only that there is news, and reads it by itself."""
+
+import select
+import threading
+from collections import defaultdict
+from collections.abc import Hashable
+from wsgiref.types import WSGIEnvironment
+
+from events.store.games import Game, Games
+from spadille.rules import Refusal, Viewer
+
+MAX_WATCHES = 9000
+MAX_WATCHES_OF_A_PLAYER = 32
+
+
+class Room:
+    """The watchers of one game."""
+
+    __slots__ = ("_frames", "game_id", "version", "watches")
+
+    def __init__(self, game: Game) -> None:
+        self.game_id = game.state.id
+        self.version = game.state.version
+        self.watches: set[Watch] = set()
+        self._frames: tuple[str, dict[Hashable, bytes]] = ("", {})
+
+    def frames_at(self, token: str) -> dict[Hashable, bytes]:
+        """The newest events as of one append, encoded once for each audience."""
+        held = self._frames
+        if held[0] != token:
+            held = self._frames = (token, {})
+        return held[1]
+
+
+class Watch:
+    __slots__ = ("_hub", "_news", "_socket", "open", "room", "viewer")
+
+    def __init__(self, hub: "Hub", room: Room, viewer: Viewer, environ: WSGIEnvironment) -> None:
+        self._hub = hub
+        self.room = room
+        self.viewer = viewer
+        self._socket = environ.get("gunicorn.socket") or environ.get("werkzeug.socket")
+        self._news = threading.Event()
+        self.open = True
+
+    def wait(self, seconds: float) -> bool:
+        """False if nothing happened in that time."""
+        if woken := self._news.wait(max(seconds, 0)):
+            self._news.clear()
+        return woken
+
+    def wake(self) -> None:
+        self._news.set()
+
+    def latest(self) -> Game:
+        return self._hub.games.reach(self.room.game_id, self.room.version)
+
+    def hung_up(self) -> bool:
+        """Otherwise, and on a server that does not show its socket, that is noticed only at the next write."""
+        if self._socket is None or (descriptor := self._socket.fileno()) < 0:
+            return False
+        # A client that waits for an answer sends nothing, so anything to read is the end.
+        poll = select.poll()
+        poll.register(descriptor, select.POLLIN)
+        return bool(poll.poll(0))
+
+    def close(self) -> None:
+        self._hub.remove(self)
+        self.wake()
+
+
+class Hub:
+    def __init__(self, games: Games) -> None:
+        self.games = games
+        self.rooms: dict[str, Room] = {}
+        self.watching = 0
+        self._by_player: defaultdict[str | None, set[Watch]] = defaultdict(set)
+        self.closed = False
+        self._lock = threading.Lock()
+
+    def watch(self, game: Game, viewer: Viewer, environ: WSGIEnvironment) -> Watch:
+        if viewer.player and len(held := self._held_by(viewer.player)) >= MAX_WATCHES_OF_A_PLAYER:
+            for gone in filter(Watch.hung_up, held):
+                gone.close()
+        with self._lock:
+            if self.closed or self.watching >= MAX_WATCHES:
+                raise Refusal("unavailable", "This process takes no more streams just now. Connect again.")
+            if viewer.player and len(self._by_player.get(viewer.player, ())) >= MAX_WATCHES_OF_A_PLAYER:
+                raise Refusal(
+                    "rate_limited", f"You have {MAX_WATCHES_OF_A_PLAYER} streams or waits open. Close one first."
+                )
+            room = self.rooms.setdefault(game.state.id, Room(game))
+            watch = Watch(self, room, viewer, environ)
+            room.watches.add(watch)
+            self._by_player[viewer.player].add(watch)
+            self.watching += 1
+        return watch
+
+    def remove(self, watch: Watch) -> None:
+        with self._lock:
+            if not watch.open:
+                return
+            watch.open = False
+            self.watching -= 1
+            watch.room.watches.remove(watch)
+            if not watch.room.watches:
+                del self.rooms[watch.room.game_id]
+            self._by_player[watch.viewer.player].remove(watch)
+            if not self._by_player[watch.viewer.player]:
+                del self._by_player[watch.viewer.player]
+
+    def wake(self, game_id: str, version: int) -> None:
+        with self._lock:
+            if room := self.rooms.get(game_id):
+                room.version = version
+                for watch in room.watches:
+                    watch.wake()
+
+    def dismiss(self, player: str) -> None:
+        for watch in self._held_by(player):
+            watch.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self.closed = True
+            watches = [watch for room in self.rooms.values() for watch in room.watches]
+        for watch in watches:
+            watch.close()
+
+    def _held_by(self, player: str) -> list[Watch]:
+        with self._lock:
+            return list(self._by_player.get(player, ()))

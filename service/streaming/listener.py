@@ -1,0 +1,92 @@
+"""An API process's standing work: hear what other processes did, and tell the clock that players can move."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from events.bootstrap import House
+from events.scheduling.heartbeat import BEAT_SECONDS
+from events.store.unreadable import Unreadable
+from service.streaming.hub import Hub, Room
+from spadille.storage.connections import STORE_ERRORS
+
+# Every API process's pulse is a notice too, so a silence this long means that the connection is dead.
+SILENCE_SECONDS = 3
+# Notices can be lost, as in a failover, so the watched logs are also looked at.
+LOOK_SECONDS = 10
+LOOK_BATCH = 200
+RETRY_SECONDS = 0.2
+
+logger = logging.getLogger(__name__)
+
+
+class Listener:
+    def __init__(self, house: House, hub: Hub) -> None:
+        self._house = house
+        self._hub = hub
+
+    def start(self) -> None:
+        for task in (self._listen, self._beat, self._look_now_and_then):
+            threading.Thread(target=_for_ever, args=(task,), name=task.__name__, daemon=True).start()
+
+    def _listen(self) -> None:
+        with self._house.store.redis.pubsub() as notices:
+            notices.subscribe(self._house.store.keys.notices)
+            while message := notices.get_message(timeout=SILENCE_SECONDS):
+                if message["type"] == "message":
+                    self._hear(*message["data"].split())
+                else:
+                    # Subscribed, perhaps again: anything may have happened meanwhile.
+                    self._house.profiles.forget_all()
+                    self._look()
+
+    def _hear(self, kind: str, subject: str = "", version: str = "0", *_: str) -> None:
+        if kind == "game":
+            self._hub.wake(subject, int(version))
+        elif kind in ("player", "erased"):
+            self._house.profiles.forget(subject)
+        if kind == "erased":
+            self._hub.dismiss(subject)
+
+    def _beat(self) -> None:
+        self._house.pulse.api_beat(after_trouble=True)
+        while True:
+            time.sleep(BEAT_SECONDS)
+            self._house.pulse.api_beat(after_trouble=False)
+
+    def _look_now_and_then(self) -> None:
+        time.sleep(LOOK_SECONDS)
+        self._look()
+
+    def _look(self) -> None:
+        rooms = list(self._hub.rooms.values())
+        for start in range(0, len(rooms), LOOK_BATCH):
+            batch = rooms[start : start + LOOK_BATCH]
+            for room, version in zip(
+                batch, self._house.log.last_versions([room.game_id for room in batch]), strict=True
+            ):
+                if version not in (None, room.version):
+                    # One lost primary, or one damaged log, must not stop the news of other games.
+                    with suppress(Unreadable, *STORE_ERRORS):
+                        self._correct(room)
+
+    def _correct(self, room: Room) -> None:
+        heard = room.version
+        game = self._house.games.find(room.game_id)
+        found = game.state.version if game else 0
+        # Going back is right after a failover, and wrong if a notice came during the read.
+        self._hub.wake(room.game_id, found if room.version == heard else max(found, room.version))
+
+
+def _for_ever(task: Callable[[], None]) -> None:
+    while True:
+        try:
+            task()
+        except STORE_ERRORS:
+            # Requests report it; this only has to try again.
+            time.sleep(RETRY_SECONDS)
+        except Exception:
+            logger.exception("%s failed", task.__name__)
+            time.sleep(1)

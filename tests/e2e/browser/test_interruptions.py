@@ -1,0 +1,124 @@
+"""Reloads, lost connections and lost answers."""
+
+from playwright.sync_api import expect
+
+from tests.e2e.browser.driving import bet_button, button, cards_on_felt, draw_everything, expect_proved, hurry
+
+
+def story(page):
+    return page.locator(".story li").all_inner_texts()
+
+
+def test_a_reload_in_mid_game_shows_the_same_table_and_play_goes_on(site):
+    _, bob, _ = players = site.players(3)
+    table = site.table(players)
+    page = table.page(bob)
+    table.knock_out()
+    cards = table.latest["last_draw"]["cards"]
+    table.shown_on(page)
+    before = story(page), page.locator(".table").inner_text()
+
+    page.reload()
+
+    table.shown_on(page)
+    assert (story(page), page.locator(".table").inner_text()) == before
+    assert cards_on_felt(page) == cards
+    draw_everything(page)
+    expect_proved(page)
+
+
+def test_a_guest_is_remembered_and_their_token_is_renewed_after_a_day(site):
+    page = site.guest("Ann")
+    expect(page.locator("#who")).to_contain_text("Ann")
+    page.evaluate("localStorage.setItem('spadille.renewed', Date.now() - 25 * 3600 * 1000)")
+    with page.expect_response("**/v1/tokens") as renewal:
+        page.reload()
+    expect(page.locator("#who")).to_contain_text("Ann")
+    assert page.evaluate("localStorage.getItem('spadille.token')") == renewal.value.json()["token"]
+
+
+def test_after_a_lost_connection_every_missed_event_is_told_once(site):
+    *_, last = players = site.players(4)
+    table = site.table(players)
+    page = table.page(last)
+
+    page.context.set_offline(True)
+    expect(page.get_by_text("Connection lost")).to_be_visible()
+    table.knock_out()
+    table.knock_out()
+    page.context.set_offline(False)
+
+    table.shown_on(page)
+    expect(page.get_by_text("Connection lost")).to_be_hidden()
+    table.knock_out()
+    expect(page.locator(".outcome")).to_contain_text("Everyone has been paid.")
+    table.look()
+    assert story(page) == story(table.page(last))
+
+
+def test_a_stream_that_is_refused_is_opened_again_with_a_new_ticket(site):
+    players = site.players(2)
+    table = site.table(players)
+    page = site.new_page()
+    tickets = []
+    page.on("request", lambda request: request.url.endswith("stream-tickets") and tickets.append(request))
+    page.route("**/stream?*", lambda route: route.fulfill(status=401), times=1)
+
+    with page.expect_response(lambda response: "/stream?" in response.url and response.ok):
+        page.goto(f"{site.url}/#token={players[1].token}&game={table.id}")
+    table.knock_out()
+
+    expect_proved(page)
+    assert len(tickets) == 2
+
+
+MISHAPS = [
+    lambda route: route.abort(),
+    lambda route: route.fulfill(status=503, json={"code": "unavailable", "detail": "Try again."}),
+    lambda route: route.fulfill(status=409, json={"code": "request_in_progress", "detail": "Try again."}),
+]
+
+
+def test_a_bet_whose_answers_are_lost_is_sent_again_and_placed_once(site):
+    players = site.players(3)
+    table = site.table(players)
+    table.knock_out()
+    page = table.page(players[0])
+    mishaps = iter(MISHAPS)
+    page.route("**/side-bets", lambda route: (route.fetch(), next(mishaps)(route)), times=len(MISHAPS))
+
+    with page.expect_response(lambda response: response.url.endswith("/side-bets") and response.ok):
+        bet_button(page).click()
+
+    assert len(table.data_of("side_bet_placed")) == 1
+    expect(page.locator(".bets")).to_contain_text("The pool is 50 chips")
+
+
+def test_a_player_steps_away_and_comes_back(site):
+    players = site.players(2)
+    table = site.table(players)
+    page = table.page(players[1])
+    table.after(button(page, "Step away").click)
+    assert table.latest["players"][1]["away"]
+    table.after(button(page, "I'm back").click)
+    assert not table.latest["players"][1]["away"]
+
+
+def test_a_platforms_player_plays_through_a_restart_of_a_server_that_takes_no_guests(site, deploy):
+    site.visit(deploy(workers=0, GUESTS="off"))
+    page = site.guest("Ann")
+    expect(page.get_by_role("alert").last).to_contain_text("takes no guests")
+    _, bob, _ = players = site.players(3)
+    table = site.table(players)
+    page.goto(f"{site.url}/#token={bob.token}&game={table.id}")
+    table.shown_on(page)
+
+    hurry(page)
+    site.service.api.kill()
+    expect(page.get_by_text("Connection lost")).to_be_visible()
+    site.service.api.start()
+    site.service.api.wait_for("listening at")
+    table.knock_out()
+
+    draw_everything(page)
+    expect_proved(page)

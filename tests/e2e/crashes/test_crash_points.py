@@ -1,0 +1,159 @@
+"""A fault before and after every step of every piece of work, judged by the chaos run's checker."""
+
+import itertools
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import pytest
+
+from tests.chaos.callers import ADMIN, Callers, Request, request
+from tests.chaos.checker import objections
+from tests.chaos.command import own_objections
+from tests.chaos.evidence import due_lists, gather
+from tests.chaos.proxy import LOSE_COMMAND, LOSE_REPLY, PASS
+from tests.chaos.rig import rig
+from tests.e2e.crashes.scenes import SCENES, Stage
+from tests.e2e.crashes.tripwires import Tripwire, Tripwires, hurry, hurry_to_rest
+from tests.harness.client import Client, succeeded
+from tests.harness.processes import eventually
+
+pytestmark = pytest.mark.timeout(600)
+SIDES = {"before": LOSE_COMMAND, "after": LOSE_REPLY}
+# A busy machine can time a request out before it reaches its step.
+MOST_TRIES = 3
+
+
+class Point(NamedTuple):
+    scene: str
+    currency: str
+    step: int | None
+    side: str | None
+
+
+class Take(NamedTuple):
+    point: Point
+    wire: Tripwire
+    sent: Request | None
+
+
+def points():
+    return [
+        Point(name, currency, step, side)
+        for name, scene in SCENES.items()
+        for currency in scene.currencies
+        for step, side in itertools.product(range(len(scene.steps_in(currency))), SIDES)
+    ]
+
+
+class Theatre:
+    """One API process and the only worker are the victims. Clients retry at a second API process."""
+
+    def __init__(self, running):
+        self.rig, service, outside = running, running.service, running.outside
+        self.wires = {"api": Tripwires(), "worker": Tripwires()}
+        self.api = running.behind_proxy(service.add_api, **outside.settings("/api"))
+        self.worker = running.behind_proxy(service.add_worker, **outside.settings("/worker"))
+        running.apis.append(self.api)
+        self.api.proxy.judge, self.worker.proxy.judge = self.wires["api"].judge, self.wires["worker"].judge
+        outside.judge = lambda path, text: self.wires.get(path.split("/")[1], Tripwires()).judge(text)
+        self.callers = Callers([service.url], outside.wallet)
+        self.people = [self.callers.player(10**6) for _ in range(4)]
+        self._house, self._victim = service.house(), Client(self.api.url)
+        # Requests at the same moment share a round trip, so one's fault would also strike the others.
+        self._one_request = threading.Lock()
+
+    def begin(self, point, fatal=False):
+        scene, wire = SCENES[point.scene], Tripwire(point.step, SIDES.get(point.side, PASS), fatal)
+        sent = scene.prepare(
+            Stage(self.callers, self.people, self._house, point.currency, wire, self.wires[scene.process])
+        )
+        if sent and scene.process == "api":
+            with self._one_request:
+                answer = self.callers.attempt(self._victim, sent)
+            assert answer is None or answer.status_code in scene.statuses, (point, answer.text)
+        elif sent:
+            succeeded(self.callers.insist(sent))
+        return Take(point, wire, sent)
+
+    def reach(self, fatal):
+        """Bring a piece of work to each crash point."""
+        takes, missed = [], points()
+        for _ in range(MOST_TRIES):
+            with ThreadPoolExecutor(4) as pool:
+                latest = list(pool.map(lambda point: self.begin(point, fatal), missed))
+            takes += latest
+            give_up = time.monotonic() + 20
+            while (missed := [take.point for take in latest if not take.wire.sprung]) and time.monotonic() < give_up:
+                time.sleep(0.1)
+            if not missed:
+                return takes
+        raise AssertionError(f"Never reached: {missed}")
+
+    def disarm(self):
+        for wires in self.wires.values():
+            wires.by_name = {}
+
+    def retry(self, takes):
+        for point, _, sent in takes:
+            if sent:
+                answer = self.callers.insist(sent)
+                assert answer.status_code in SCENES[point.scene].statuses, (point, answer.text)
+
+    def close_tables(self):
+        for status in ("open", "playing"):
+            while games := self.callers.get("/v1/games", status=status, limit=100)["items"]:
+                for game in games:
+                    self.callers.insist(request(ADMIN, f"/v1/games/{game['id']}/cancel"))
+
+    def audit(self):
+        self.close_tables()
+        hurry_to_rest(self.rig.redis.client)
+        evidence = gather(self.callers, self.rig.outside, [])
+        assert self.rig.redis.client.keys("*:attempts") == list(self._house.intents.unfinished()) == []
+        # Leases were cut short here, so the times say nothing.
+        found = [each for each in objections(evidence) if not each.startswith("Late payout")]
+        return [*found, *own_objections(self.rig.service)]
+
+
+@pytest.fixture(scope="module")
+def theatre(tmp_path_factory):
+    with rig(tmp_path_factory.mktemp("theatre"), apis=0, workers=0) as running:
+        theatre = Theatre(running)
+        # Once with no fault, which also puts every script in Redis.
+        theatre.rehearsal = [theatre.begin(each) for each in {Point(*point[:2], None, None) for point in points()}]
+        eventually(lambda: all(take.wire.steps for take in theatre.rehearsal), 60)
+        eventually(lambda: not due_lists(running.redis.client), 60)
+        theatre.disarm()
+        yield theatre
+
+
+def test_the_scenes_name_every_step_that_the_service_takes(theatre):
+    # The clock goes on ticking, one step each time.
+    counted = {take.point: take.wire.steps for take in theatre.rehearsal if take.point.scene != "a missed deadline"}
+    assert counted == {point: len(SCENES[point.scene].steps_in(point.currency)) for point in counted}
+
+
+def test_losing_any_one_command_or_reply_loses_nothing(theatre):
+    takes = theatre.reach(fatal=False)
+    theatre.disarm()
+
+    hurry(theatre.rig.redis.client)
+    theatre.retry(takes)
+
+    assert theatre.audit() == []
+
+
+def test_a_process_that_dies_before_or_after_any_step_loses_nothing(theatre):
+    takes = theatre.reach(fatal=True)
+    for victim in (theatre.api, theatre.worker):
+        victim.kill()
+    theatre.disarm()
+
+    hurry(theatre.rig.redis.client)
+    theatre.worker.start()
+    theatre.rig.restart(theatre.api)
+    theatre.retry(takes)
+
+    assert theatre.audit() == []

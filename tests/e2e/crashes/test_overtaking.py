@@ -1,0 +1,139 @@
+"""A process that stalls at one exact moment, and is overtaken by the sweep, a retry or the clock."""
+
+import time
+
+import pytest
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from events.store.idempotency import Request
+from spadille.accounts.wallet import LEDGER, WalletUnavailable
+from spadille.ids import new_game_id, random_id
+from spadille.rules import PLATFORM, Command, Refusal
+from spadille.storage.connections import connect
+from spadille.times import now_ms
+from tests.harness.deployment import open_house, settings_for
+from workers.clock import run_clocks
+from workers.rq_worker import ThreadWorker
+
+ANTE = 100
+
+
+class Seat:
+    """A player with money for one ante, and the request that would pay it."""
+
+    def __init__(self, house, game_id=None):
+        self.house, self.player = house, house.players.register(random_id(), "Ann")[0].id
+        self.game_id = game_id or open_table(house)
+        house.cashier.move("deposit", self.player, ANTE, "USD", "funds")
+
+    def ante(self):
+        return self.house.commands.submit(self.game_id, Command("ante", self.player, {}, 0), Request(self.player, "1"))
+
+    def refusal(self):
+        with pytest.raises(Refusal) as refused:
+            self.ante()
+        return refused.value.code
+
+    def money(self):
+        """In the wallet, and in the pot."""
+        return self.house.ledger.balances(self.player)["USD"], self.house.games.load(self.game_id).state.pot
+
+
+def open_table(house, **settings):
+    return house.commands.open_table(new_game_id(0), {"ante": ANTE, "currency": "USD"} | settings, PLATFORM).id
+
+
+def stall(owner, name, before=lambda: None, after=lambda: None):
+    """Let other things happen around the next call of this method."""
+    method = getattr(owner, name)
+
+    def stalled(*arguments):
+        delattr(owner, name)
+        before()
+        result = method(*arguments)
+        after()
+        return result
+
+    setattr(owner, name, stalled)
+
+
+def sweep(house):
+    for intent in list(house.intents.unfinished()):
+        house.stakes.give_back(intent.work.partition, intent.transfer.transaction_id)
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_stake_swept_around_its_debit_seats_nobody_and_may_be_sent_again(house, moment):
+    seat = Seat(house)
+    stall(house.wallets[LEDGER], "debit", **{moment: lambda: sweep(house)})
+
+    assert (seat.refusal(), seat.money()) == ("unavailable", (ANTE, 0))
+
+    seat.ante()
+    assert seat.money() == (0, ANTE)
+
+
+def test_a_retry_is_not_told_that_the_money_which_its_first_attempt_holds_is_lacking(house):
+    def lose_the_answer():
+        raise WalletUnavailable
+
+    seat = Seat(house)
+    stall(house.wallets[LEDGER], "debit", after=lose_the_answer)
+    with pytest.raises(WalletUnavailable):
+        seat.ante()
+
+    assert seat.refusal() == "request_in_progress"
+
+    sweep(house)
+    seat.ante()
+    assert seat.money() == (0, ANTE)
+
+
+def test_an_attempt_overtaken_by_its_own_retry_gives_the_same_answer(house):
+    def retry():
+        house.intents.release(next(house.intents.unfinished()))
+        answers.append(seat.ante())
+
+    seat, answers = Seat(house), []
+    stall(house.wallets[LEDGER], "debit", before=retry)
+
+    assert seat.ante().events == answers[0].events
+    assert (seat.money(), list(house.intents.unfinished())) == ((0, ANTE), [])
+
+
+def test_a_slow_append_does_not_set_the_remembered_game_back(redis_server):
+    settings = settings_for(redis_server.url)
+    house, elsewhere = open_house(settings), open_house(settings)
+    seat = Seat(house)
+    stall(house.log, "append", after=lambda: (Seat(elsewhere, seat.game_id).ante(), house.games.load(seat.game_id)))
+
+    seat.ante()
+
+    assert house.games.recall(seat.game_id).state.version == 3
+
+
+def test_a_tick_due_for_a_bot_does_not_time_out_a_player_who_could_not_move(house):
+    game_id = open_table(house, variant="ace_of_death", currency="CHIP", ante=0, max_players=2, turn_seconds=2)
+    Seat(house, game_id).ante()
+    state = house.commands.submit(game_id, Command("bots", PLATFORM, {"count": 1}, 0)).state
+    # The API outlived the bot's pause, but not the deadline.
+    house.store.call("HSET", house.store.keys.shared("pulse"), "alive_at", state.deadline - 500)
+    time.sleep(max(0, state.deadline - now_ms() + 10) / 1000)
+
+    run_clocks(house)
+    assert house.log.events(game_id, state.version) == []
+
+    house.pulse.api_beat(after_trouble=True)
+    run_clocks(house)
+    made = [(event.type, event.actor) for event in house.log.events(game_id, state.version)]
+    assert made == [("deadline_extended", "table"), ("player_ready", "bot-1")]
+
+
+def test_a_slow_job_is_not_broken_into(redis_server):
+    queue = Queue(random_id(), connection=connect(redis_server.url, text=False), serializer=JSONSerializer)
+    job = queue.enqueue(time.sleep, 1.2, job_timeout=1)
+
+    ThreadWorker(queue).execute_job(job, queue)
+
+    assert job.get_status() == "finished"

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.harness.client import Client
+from tests.harness.deployment import ADMIN_KEY, FUNDS, Deployment
+from tests.harness.wallets import SECRET, Wallet, serving
+
+
+@pytest.fixture(scope="module")
+def shared_wallet():
+    with serving(Wallet()) as wallet:
+        yield wallet
+
+
+@pytest.fixture
+def wallet(shared_wallet):
+    yield shared_wallet
+    shared_wallet.mend()
+
+
+@pytest.fixture(scope="module")
+def outside(tmp_path_factory, redis_server, shared_wallet):
+    """A service on the platform's wallet, with two admins."""
+    settings = {"WALLET_URL": shared_wallet.url, "WALLET_SECRET": SECRET, "ADMIN_KEYS": f"{ADMIN_KEY},second-admin"}
+    deployment = Deployment(tmp_path_factory.mktemp("outside"), redis_server.url, **settings)
+    deployment.second_admin = Client(deployment.url, "second-admin")
+    yield deployment
+    deployment.close()
+
+
+@pytest.fixture
+def user(outside, wallet):
+    def new():
+        player = outside.player(funds=0)
+        wallet.balances[player.external_id] = FUNDS
+        return player
+
+    return new

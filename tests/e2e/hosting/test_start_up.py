@@ -1,0 +1,85 @@
+import pytest
+
+from spadille.settings import SetupError, read_settings
+from spadille.storage.startup import FORMAT_VERSION
+from tests.harness.deployment import open_house, settings_for
+from tests.harness.processes import RedisServer, free_port, spadille
+
+ROLES = [("api", "--port", 0), ("worker",), ("serve", "--port", 0)]
+
+
+def why_it_stops(role, settings):
+    result = spadille(*role, settings=settings)
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize("role", ROLES, ids=lambda role: role[0])
+def test_a_redis_that_evicts_is_refused(tmp_path, role):
+    with RedisServer(tmp_path, "--maxmemory-policy", "allkeys-lru") as redis:
+        assert "noeviction" in why_it_stops(role, settings_for(redis.url))
+
+
+def test_a_redis_that_does_not_persist_gets_a_loud_warning(tmp_path, deploy):
+    with RedisServer(tmp_path, "--appendonly", "no") as redis:
+        service = deploy(redis.url)
+
+        assert all("DOES NOT PERSIST" in process.output for process in service.processes)
+
+
+def test_a_missing_key_is_named(redis_server):
+    assert "SPADILLE_SECRET" in why_it_stops(ROLES[0], settings_for(redis_server.url, SECRET=""))
+    assert "SPADILLE_ADMIN_KEYS" in why_it_stops(ROLES[2], settings_for(redis_server.url, ADMIN_KEYS=""))
+    assert "SPADILLE_REDIS_URL" in why_it_stops(ROLES[1], {})
+
+
+def test_a_redis_that_is_not_there_is_reported_without_its_password():
+    said = why_it_stops(ROLES[0], settings_for(f"redis://:hunter2@127.0.0.1:{free_port()}"))
+
+    assert "SPADILLE_REDIS_URL" in said
+    assert "hunter2" not in said
+
+
+@pytest.mark.parametrize("role", ROLES, ids=lambda role: role[0])
+def test_a_store_with_half_of_a_backup_is_refused(redis_server, role):
+    settings = settings_for(redis_server.url)
+    redis_server.client.hset(open_house(settings).store.keys.shared("restore"), "stage", "keys")
+
+    assert "spadille import" in why_it_stops(role, settings)
+
+
+def test_a_store_from_a_later_release_is_refused(redis_server):
+    settings = settings_for(redis_server.url)
+    key = open_house(settings).store.keys.shared("format")
+    assert redis_server.client.hgetall(key) == {"version": str(FORMAT_VERSION), "partitions": "64"}
+
+    redis_server.client.hincrby(key, "version", 1)
+
+    assert "upgrade" in why_it_stops(ROLES[1], settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("RAKE_BPS", "1001"),
+        ("RATE_LIMIT", "1.5"),
+        ("GUESTS", "maybe"),
+        ("PLAYER_STAKES", "usd:5"),
+        ("PLAYER_STAKES", "USD"),
+        ("KEY_PREFIX", "{a}"),
+        ("CORS_ORIGINS", "example.com"),
+        ("PLATFORM_KEYS", "two words"),
+        ("WALLET_URL", "wallet.example"),
+        ("WALLET_SECRET", "plain"),
+        ("WEBHOOK_ALLOW", "localhost"),
+    ],
+)
+def test_a_wrong_setting_is_named(name, value):
+    with pytest.raises(SetupError, match=f"SPADILLE_{name}"):
+        read_settings({f"SPADILLE_{name}": value})
+
+
+def test_one_key_cannot_serve_two_roles():
+    with pytest.raises(SetupError, match="both"):
+        read_settings({"SPADILLE_PLATFORM_KEYS": "a,b", "SPADILLE_ADMIN_KEYS": "b"})

@@ -1,0 +1,277 @@
+"""Two API processes and two workers on one Cluster. Each test leaves it whole."""
+
+import json
+import time
+from contextlib import ExitStack
+
+import pytest
+from redis.exceptions import TimeoutError as NoAnswer
+from redis.exceptions import TryAgainError
+
+from spadille.rules import VARIANT_NAMES
+from spadille.settings import Settings, SetupError
+from spadille.storage.startup import open_checked_store
+from spadille.storage.store import Script
+from tests.e2e.topologies.play import (
+    Patient,
+    check_ending,
+    finish,
+    frozen,
+    games_going_on,
+    patient_table,
+    reconciliation,
+)
+from tests.e2e.topologies.servers import Cluster
+from tests.e2e.webhooks.receiver import LOOPBACK, Receiver
+from tests.harness.client import refusal
+from tests.harness.deployment import FUNDS, Deployment
+from tests.harness.processes import eventually, spadille
+
+COUNT = Script("return redis.call('INCR', KEYS[1])")
+REPLACE = Script("redis.call('DEL', KEYS[1]) redis.call('SET', KEYS[1], 0)")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory, certificates):
+    with ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), certificates, stack)
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory, cluster, redis_server):
+    deployment = Deployment(
+        tmp_path_factory.mktemp("service"),
+        cluster.url,
+        workers=2,
+        QUEUE_URL=redis_server.url,
+        WEBHOOK_ALLOW=LOOPBACK,
+    )
+    try:
+        deployment.urls = [deployment.url, deployment.add_api().url]
+        yield deployment
+        assert "s3cret" not in deployment.logs()
+        assert "Traceback" not in deployment.logs()
+    finally:
+        deployment.close()
+
+
+@pytest.fixture(scope="module")
+def store(service):
+    return service.house().store
+
+
+def first(make, wanted):
+    return eventually(lambda: wanted(made := make()) and made, 60)
+
+
+def test_every_game_is_played_paid_listed_and_spread_over_the_primaries(service, cluster, store):
+    tables = [patient_table(service.urls, service.platform, variant, 4) for variant in VARIANT_NAMES]
+
+    for table in tables:
+        finish(table)
+
+    for table in tables:
+        check_ending(table)
+    listed = service.platform.get("/v1/games", status="finished", limit=100)["items"]
+    assert {table.id for table in tables} <= {game["id"] for game in listed}
+    assert all(node.client.dbsize() for node in cluster.primaries())
+    scanned = set(store.redis.scan_iter(f"{store.keys.prefix}:*:game:*", count=1000))
+    assert {store.keys.log(table.id) for table in tables} <= scanned
+
+
+def test_webhooks_and_the_list_of_transactions_work(service, stack):
+    receiver = Receiver()
+    stack.callback(receiver.close)
+    platform = Patient.like(service.platform)
+    webhook = platform.post("/v1/webhooks", {"url": receiver.url, "types": ["payout_completed"]})
+    table = patient_table(service.urls, platform, players=2)
+
+    table.play_out()
+
+    assert table.id in json.dumps(receiver.wait_for(1)[0].verified(webhook["secret"]))
+    assert platform.send("DELETE", f"/v1/webhooks/{webhook['id']}").status_code == 204
+    own = platform.get("/v1/transactions", game=table.id)["items"]
+    assert sorted(row["amount"] for row in own) == [100, 100, 200]
+    everything = platform.send("GET", "/v1/transactions", headers={"Accept": "text/csv"}).text
+    assert all(row["transaction_id"] in everything for row in own)
+
+
+def test_reads_follow_a_slot_that_is_moving_and_no_script_is_left_half_done(cluster, store):
+    one, other = "test:{moving}:one", "test:{moving}:other"
+    assert store.run(COUNT, [one]) == store.run(COUNT, [other]) == 1
+
+    with cluster.moving(one) as carry:
+        # Redis itself would let this start, and then refuse it the key that it had deleted.
+        with pytest.raises(TryAgainError):
+            store.run(REPLACE, [one])
+        carry(one)
+        assert store.batch([("GET", one), ("GET", other)]) == ["1", "1"]
+        with pytest.raises(TryAgainError):
+            store.run(COUNT, [one])
+        assert store.call("INCR", one) == 2
+
+    assert (store.run(COUNT, [one]), store.run(COUNT, [other])) == (3, 2)
+
+
+def test_games_go_on_through_a_resharding(service, cluster, store):
+    with games_going_on(service.urls, service.platform) as tables:
+        for _ in range(3):
+            table = tables[-1]
+            keys = [store.keys.log(table.id), store.keys.of_player(table.players[0].id, ""), store.keys.shared("")]
+            for key in keys:
+                with cluster.moving(key):
+                    # Long enough for the workers' polls and some moves to meet the half-moved slot.
+                    time.sleep(0.2)
+
+    assert sum("errorstat_ASK" in node.client.info("errorstats") for node in cluster.primaries()) > 1
+    assert reconciliation(service)["balanced"]
+
+
+def test_games_and_streams_go_on_through_a_failover(service, cluster, store):
+    watched = patient_table(service.urls, service.platform)
+    doomed = cluster.owner(store.keys.log(watched.id))
+    cluster.wait_until_whole()
+
+    with watched.players[1].stream(f"{watched.path}/stream") as stream:
+        seen = stream.until(watched.view()["version"])
+        with games_going_on(service.urls, service.platform):
+            doomed.kill()
+            finish(watched)
+        check_ending(watched)
+        seen += stream.until(watched.view()["version"])
+
+    assert cluster.partner(doomed).is_primary
+    assert [event["version"] for event in seen] == list(range(1, watched.view()["version"] + 1))
+    assert reconciliation(service)["balanced"]
+    doomed.start()
+    cluster.wait_until_whole()
+
+
+def test_a_silent_primary_stops_only_its_own_partitions(service, cluster, store):
+    def owners(table):
+        keys = [store.keys.log(table.id), *(store.keys.of_player(player.id, "") for player in table.players)]
+        return {cluster.owner(key) for key in keys}
+
+    spared = first(lambda: service.started(2), lambda table: len(owners(table)) < 3)
+    lost = next(node for node in cluster.primaries() if node not in owners(spared))
+    stuck = first(service.table, lambda table: cluster.owner(store.keys.log(table.id)) is lost)
+    cluster.partner(lost).client.config_set("cluster-replica-no-failover", "yes")
+    counter = store.keys.log(stuck.id).replace(":game:", ":count:")
+    assert store.run(COUNT, [counter]) == 1
+
+    with frozen(lost):
+        with pytest.raises(NoAnswer):
+            store.run(COUNT, [counter])
+        assert refusal(service.platform.send("GET", stuck.path)) == (503, "unavailable")
+        with spared.players[0].at(service.urls[1]).stream(f"{spared.path}/stream") as stream:
+            spared.play_out()
+            assert stream.until(spared.view()["version"])[-1]["type"] == "payout_completed"
+        assert sorted(player.balance() for player in spared.players) == [FUNDS - 100, FUNDS + 100]
+
+    cluster.partner(lost).client.config_set("cluster-replica-no-failover", "no")
+    cluster.wait_until_whole()
+    assert stuck.view(Patient.like(service.platform))["status"] == "open"
+    # The script that got no answer ran once or not at all.
+    assert eventually(lambda: store.survey([("GET", counter)])[0]) in ("1", "2")
+    assert store.failed_at(counter) > 0
+
+
+def test_a_turn_that_ran_out_while_its_primary_was_away_is_given_again(service, cluster, store):
+    def away_from_the_pulse(table):
+        return cluster.owner(store.keys.log(table.id)) is not cluster.owner(store.keys.shared("pulse"))
+
+    players = service.player(), service.player()
+    table = first(lambda: service.table(max_players=2, turn_seconds=5), away_from_the_pulse)
+    lost = cluster.owner(store.keys.log(table.id))
+    cluster.partner(lost).client.config_set("cluster-replica-no-failover", "yes")
+    before = table.seat(*players).view()["version"]
+
+    with frozen(lost):
+        time.sleep(5)
+
+    cluster.partner(lost).client.config_set("cluster-replica-no-failover", "no")
+    table.platform = Patient.like(service.platform)
+    clocked = eventually(lambda: table.events()[before:])
+    assert clocked[0]["type"] == "deadline_extended"
+    table.attempt(table.platform, "cancel")
+    cluster.wait_until_whole()
+
+
+def test_the_admins_commands_work_and_a_backup_moves_to_one_redis_and_back(cluster, deploy, redis_server, tmp_path):
+    def run(*arguments, **other):
+        done = spadille(*arguments, "--json", settings=service.settings | other)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    service = deploy(cluster.url, QUEUE_URL=redis_server.url)
+    table = patient_table([service.url], service.platform)
+    table.play_out()
+    service.close()
+    single, copy = {"REDIS_URL": redis_server.url}, {"KEY_PREFIX": "copy"}
+
+    assert run("replay", table.id)["status"] == "finished"
+    assert run("rebuild")["corrections"] == 0
+    run("export", "--all", "--output", tmp_path / "cluster.jsonl")
+    run("import", tmp_path / "cluster.jsonl", **single)
+    run("export", "--all", "--output", tmp_path / "single.jsonl", **single)
+    run("import", tmp_path / "single.jsonl", **copy)
+    assert run("archive", "--older-than", "0", "--output", tmp_path / "old.jsonl", **copy)["games"] > 0
+
+    report = run("reconcile", **copy)
+    assert report["balanced"]
+    assert report["totals"]["USD"]["balances"] == 3 * FUNDS
+
+
+def test_every_primary_is_checked_at_start_up(service, cluster):
+    last = max(cluster.primaries(), key=lambda node: node.port)
+    last.client.config_set("maxmemory-policy", "allkeys-lru")
+    try:
+        refused = service.command("worker")
+    finally:
+        last.client.config_set("maxmemory-policy", "noeviction")
+
+    assert refused.returncode == 1
+    assert f"The primary {last.address} may evict" in refused.stderr
+
+
+@pytest.mark.parametrize("command", [["worker"], ["serve", "--port", "0"]], ids=["worker", "serve"])
+def test_a_cluster_needs_a_queue_url(service, command):
+    refused = spadille(*command, settings=service.settings | {"QUEUE_URL": None})
+
+    assert refused.returncode == 1
+    assert "Set SPADILLE_QUEUE_URL" in refused.stderr
+    assert "Traceback" not in refused.stderr
+
+
+def test_a_plain_url_for_a_cluster_is_refused(cluster):
+    with pytest.raises(SetupError, match=r"cluster mode.*redis\+cluster://"):
+        open_checked_store(Settings(cluster.nodes[0].url))
+
+
+def test_a_wrong_password_is_named_and_not_shown(cluster):
+    with pytest.raises(SetupError, match="invalid username-password") as refused:
+        open_checked_store(Settings(cluster.url.replace("s3cret", "s3cret-mistyped")))
+
+    assert "s3cret" not in str(refused.value)
+
+
+def test_reconciliation_reports_an_acknowledged_write_that_a_failover_lost(cluster, store, deploy, redis_server):
+    service = deploy(cluster.url, QUEUE_URL=redis_server.url)
+    player = service.player()
+    doomed = cluster.owner(store.keys.of_player(player.id, ""))
+    table = first(service.table, lambda table: cluster.owner(store.keys.log(table.id)) is not doomed)
+    cluster.wait_until_whole()
+    assert reconciliation(service)["balanced"]
+
+    with doomed.cutting_off(cluster.partner(doomed)):
+        table.seat(player)
+        assert player.balance() == FUNDS - 100
+        doomed.kill()
+
+    assert Patient.like(player).balance() == FUNDS
+    report = reconciliation(service)
+    assert not report["balanced"]
+    assert [(each["kind"], each["game_id"], each["player"], each["amount"]) for each in report["discrepancies"]] == [
+        ("stake_not_in_ledger", table.id, player.id, 100)
+    ]
+    doomed.start()

@@ -1,0 +1,114 @@
+"""When a write is acknowledged, on one primary and its replica."""
+
+import pytest
+from redis.exceptions import ResponseError
+
+from events.admin.audit.reconciliation import reconcile
+from events.store.idempotency import Request
+from spadille.ids import new_game_id
+from spadille.rules import Command
+from spadille.storage.replicas import Unconfirmed
+from spadille.storage.store import Script
+from tests.e2e.topologies.play import frozen
+from tests.e2e.topologies.servers import HOST, DataServer
+from tests.harness.deployment import open_house, settings_for
+from tests.harness.processes import eventually
+
+KEY = "test:{replicas}:key"
+SET_ONCE = Script("return redis.call('SETNX', KEYS[1], 'set')")
+READ = Script("return redis.call('GET', KEYS[1])", "no-writes")
+
+
+@pytest.fixture
+def primary(tmp_path, certificates, stack):
+    return stack.enter_context(DataServer(tmp_path / "primary", certificates))
+
+
+@pytest.fixture
+def replica(tmp_path, certificates, stack, primary):
+    replica = stack.enter_context(DataServer(tmp_path / "replica", certificates, f"replicaof {HOST} {primary.port}\n"))
+    eventually(primary.in_step)
+    # A replica that has just joined can be listed a second before it is sent any writes.
+    assert primary.client.pipeline(transaction=False).set("joined", "").wait(1, 20_000).execute() == [True, 1]
+    return replica
+
+
+@pytest.fixture
+def settings(primary):
+    return settings_for(primary.url)
+
+
+def test_a_single_redis_is_sent_the_script_and_nothing_else(primary, settings):
+    store = open_house(settings).store
+    store.run(SET_ONCE, [KEY])
+    primary.client.config_resetstat()
+
+    store.run(SET_ONCE, [KEY])
+    store.confirm(KEY)
+
+    counts = {name: each["calls"] for name, each in primary.client.info("commandstats").items()}
+    assert counts == {"cmdstat_config|resetstat": 1, "cmdstat_evalsha": 1, "cmdstat_setnx": 1}
+
+
+def test_a_write_is_unconfirmed_while_the_replica_is_silent_however_often_it_is_repeated(replica, settings):
+    store, other = open_house(settings).store, open_house(settings).store
+    store.run(SET_ONCE, [f"{KEY}:earlier"])
+
+    with frozen(replica):
+        with pytest.raises(Unconfirmed):
+            store.run(SET_ONCE, [KEY])
+        # This one changes nothing, on a connection whose own writes the replica has.
+        with pytest.raises(Unconfirmed):
+            other.run(SET_ONCE, [KEY])
+        assert (store.call("GET", KEY), store.run(READ, [KEY])) == ("set", "set")
+
+    assert other.run(SET_ONCE, [KEY]) == 0
+    assert replica.client.get(KEY) == "set"
+
+
+def test_a_repeated_move_is_not_acknowledged_before_a_replica_has_it(replica, settings):
+    house = open_house(settings)
+    game_id = house.commands.open_table(new_game_id(0), {}, "platform").id
+
+    def cancel():
+        return house.commands.submit(game_id, Command("cancel", "platform", {}, 0), Request("key", "body"))
+
+    with frozen(replica):
+        with pytest.raises(Unconfirmed):
+            cancel()
+        # Once the move has been read back, a repeat finds its answer without running any script.
+        assert house.games.load(game_id).state.over
+        with pytest.raises(Unconfirmed):
+            cancel()
+
+    assert [event.type for event in cancel().events] == ["game_cancelled"]
+
+
+def test_a_primary_whose_replica_is_gone_goes_on_alone_unless_redis_is_told_not_to(primary, replica, settings):
+    store = open_house(settings).store
+    replica.kill()
+    eventually(lambda: not primary.in_step())
+
+    assert store.run(SET_ONCE, [KEY]) == 1
+
+    primary.client.config_set("min-replicas-to-write", 1)
+    with pytest.raises(ResponseError, match="NOREPLICAS"):
+        store.run(SET_ONCE, [f"{KEY}:later"])
+    assert store.call("EXISTS", f"{KEY}:later") == 0
+
+
+def test_a_store_on_one_primary_goes_back_as_a_whole_and_still_balances(primary, replica, settings):
+    house, player = open_house(settings), "ann"
+    house.cashier.move("deposit", player, 500, "USD", "first")
+    with primary.cutting_off(replica):
+        house.cashier.move("deposit", player, 70, "USD", "second")
+        primary.kill()
+    replica.ask("REPLICAOF", "NO", "ONE")
+
+    after = open_house(settings | {"REDIS_URL": replica.url})
+
+    assert after.ledger.balances(player) == {"USD": 500}
+    assert reconcile(after)["balanced"]
+    for key, amount in (("first", 500), ("second", 70)):
+        after.cashier.move("deposit", player, amount, "USD", key)
+    assert after.ledger.balances(player) == {"USD": 570}

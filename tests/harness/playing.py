@@ -1,0 +1,185 @@
+"""Real games on a real store, played in this process, and ways to look at what they leave."""
+
+import csv
+import json
+import os
+from random import Random
+
+from click.testing import CliRunner
+
+from events.admin.audit.wallet_file import COLUMNS
+from events.admin.inventory import scan_names
+from events.admin.transfer.raw_keys import is_data
+from service.cli import main as cli
+from spadille import rules
+from spadille.ids import new_game_id, random_id
+from spadille.rules import PLATFORM, Command
+from spadille.rules.actions import actions
+from tests.harness.deployment import open_house, settings_for
+
+FUNDS = 100_000
+
+
+def funded(house, name="Ann", currency="USD"):
+    player, _ = house.players.register(random_id(), name)
+    house.cashier.move("deposit", player.id, FUNDS, currency, "first")
+    return player.id
+
+
+class Game:
+    def __init__(self, house, players, creator=PLATFORM, game_id=None, **settings):
+        self.house, self.players = house, players
+        self.id = game_id or new_game_id(house.store.keys.partition_for(random_id()))
+        usual = {"ante": 100, "currency": "USD", "max_players": len(players), "turn_seconds": 3600}
+        house.commands.open_table(self.id, usual | settings, creator)
+        for player in players:
+            self.do(player, "ante")
+
+    @classmethod
+    def found(cls, house, game_id):
+        game = cls.__new__(cls)
+        game.house, game.id = house, game_id
+        return game
+
+    @property
+    def state(self):
+        return self.house.games.load(self.id).state
+
+    @property
+    def debt(self):
+        return next(iter(self.state.debts.values()))
+
+    def do(self, actor, name, **body):
+        return self.house.commands.submit(self.id, Command(name, actor, body, 0))
+
+    def knock_out(self):
+        """In Suicide: whoever's turn it is draws the whole deck."""
+        state = self.state
+        self.do(state.waiting_for[0], "draw", count=len(state.deck))
+        return self
+
+    def step(self, luck):
+        """Somebody who is out may bet, and then somebody moves."""
+        state = self.state
+        for player in (*list(state.out)[: luck.random() < 0.3], state.waiting_for[0]):
+            offered = {action.pop("name"): action for action in actions(self.state, player)}
+            wanted = ("vote", "roll", "draw", "ante", "buy-back", "pass") if player in state.waiting_for else ()
+            if name := next((name for name in (*wanted, "side-bets") if name in offered), None):
+                self.do(player, name, **{field: _choose(choice, luck) for field, choice in offered[name].items()})
+            if self.state.turn != state.turn or player in state.waiting_for:
+                return
+
+    def finish(self, luck):
+        while not self.state.over:
+            self.step(luck)
+        return self
+
+    def pay(self):
+        for pool in self.state.closed_pools:
+            self.house.settlement.share_pool(self.id, pool)
+        for debt in self.state.debts:
+            self.house.settlement.pay(debt)
+        return self
+
+
+def _choose(choice, luck):
+    if "one_of" in choice:
+        return luck.choice(choice["one_of"])
+    return luck.randint(choice["min"], min(choice["max"], choice["min"] + 30))
+
+
+def duel(house, **settings):
+    """A game of Suicide that is over, with its winner not yet paid."""
+    return Game(house, [funded(house), funded(house, "Bo")], **settings).knock_out()
+
+
+def fill(house, seed=1):
+    """A settled and a half-played game of each variant, one that owes its winner, and one in its lobby."""
+    luck = Random(seed)
+    players = [funded(house, name) for name in ("Ann", "Bo", "Cy", "Di")]
+    tables = [{"variant": variant, "options": {"rake_bps": 250}} for variant in rules.VARIANT_NAMES]
+    settled = [Game(house, players, **table).finish(luck).pay() for table in tables]
+    live = [Game(house, players, **table) for table in tables]
+    for game in live:
+        game.step(luck)
+    return settled, [*live, duel(house), Game(house, players[:1], max_players=4)]
+
+
+def other_house(house):
+    """An empty store on the same Redis."""
+    return open_house(settings_for(house.settings.redis_url))
+
+
+def contents(house, *, logs=True, leaving=(":epoch",)):
+    """All of a store's data, read without the exporter. A log counts as its events. A restore renews the epoch."""
+    redis, found = house.store.redis, {}
+    readers = {
+        "string": redis.get,
+        "hash": redis.hgetall,
+        "set": redis.smembers,
+        "list": lambda key: redis.lrange(key, 0, -1),
+        "zset": lambda key: redis.zrange(key, 0, -1, withscores=True),
+        "stream": lambda key: house.log.events(key[-16:]) if logs and ":game:" in key else redis.xrange(key),
+    }
+    for name in filter(is_data, scan_names(house.store)):
+        key = f"{house.store.keys.prefix}:{name}"
+        # The mark of a stake under way lasts only seconds, and could go between two looks.
+        if ":staking:" not in name and not name.endswith(leaving):
+            found[name] = readers[redis.type(key)](key), redis.pttl(key) > 0
+    return found
+
+
+def rewrite_log(house, game_id, change):
+    """`change` gets each event as `[type, actor, automatic, data]`, and may alter it in place."""
+    redis, key = house.store.redis, house.store.keys.log(game_id)
+    entries = redis.xrange(key)
+    redis.delete(key)
+    for entry_id, fields in entries:
+        at, *rows = json.loads(fields["e"])
+        for row in rows:
+            change(row)
+        redis.xadd(key, {"t": fields["t"] + "x", "e": json.dumps([at, *rows])}, id=entry_id)
+
+
+def put_back(house, earlier, tag):
+    """What a failover does: the keys of one hash tag go back to `earlier`, a result of `dump`."""
+    redis = house.store.redis
+    for key in list(redis.scan_iter(f"{house.store.keys.prefix}:{{{tag}}}:*", count=1000)):
+        redis.delete(key)
+    for key, value in earlier.items():
+        if f"{{{tag}}}" in key:
+            redis.restore(key, 0, value)
+
+
+def dump(house):
+    redis = house.store.redis
+    return {key: redis.dump(key) for key in redis.scan_iter(f"{house.store.keys.prefix}:*", count=1000)}
+
+
+def write_statement(path, calls):
+    """The CSV of a wallet that has acted on these calls."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(calls)
+    return path
+
+
+def run(house, name, *arguments, **variables):
+    """A command, in this process. With no house it finds no store."""
+    environment = {variable: None for variable in os.environ if variable.startswith("SPADILLE_")}
+    if house:
+        environment["SPADILLE_REDIS_URL"] = house.settings.redis_url
+        environment["SPADILLE_KEY_PREFIX"] = house.settings.key_prefix
+    # A group of the same kind, which leaves this process's logging alone.
+    commands = type(cli.main)()
+    return CliRunner().invoke(
+        commands, [name, *map(str, arguments)], env=environment | variables, catch_exceptions=False
+    )
+
+
+def ran(house, name, *arguments):
+    """The JSON of a command that must succeed."""
+    result = run(house, name, *arguments, "--json")
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)

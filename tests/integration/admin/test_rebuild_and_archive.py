@@ -1,0 +1,212 @@
+import pytest
+
+from events.admin import transactions as statement
+from events.admin.audit.reconciliation import reconcile
+from events.admin.repair import rebuild as rebuilding
+from events.admin.transfer import archiving
+from events.admin.transfer.documents import BadFile
+from events.payments.intents import Intent
+from events.projections.leaderboard import longest_safe_draws
+from events.projections.lobby import Search
+from events.webhooks.endpoints import Endpoints
+from spadille.accounts.movements import Movement
+from spadille.accounts.wallet import LEDGER, Transfer
+from spadille.ids import partition_of, rematch_id
+from spadille.rules import PLATFORM
+from spadille.times import now_ms
+from tests.harness.playing import Game, contents, duel, funded, ran, rewrite_log, run
+from workers.webhook_fanout import announce
+
+MODELS = ("lobby", "records", "journal")
+
+
+@pytest.fixture
+def busy(stocked, house):
+    """A copy of the stocked store, to change."""
+    ran(house, "import", stocked.backup)
+    return house
+
+
+def open_intent(house, game):
+    intent = Intent(Transfer("stake", game.players[0], game.id, "ante", 5, "USD"), LEDGER, now_ms())
+    house.intents.open(intent)
+    house.ledger.debit(intent.transfer)
+
+
+def give_back(house, game):
+    house.stakes.give_back(partition_of(game.id), "stake")
+
+
+def archive(house, path, age="0"):
+    return ran(house, "archive", "--older-than", age, "--output", path)
+
+
+def whole_statement(house):
+    return list(statement.of_all(house, statement.Span.between(None, None)))
+
+
+def test_read_models_that_were_wiped_come_back_exactly_and_nothing_else_changes(busy):
+    game = duel(busy)
+    open_intent(busy, game)
+    give_back(busy, game)
+    before, keys = contents(busy), busy.store.keys
+    assert ran(busy, "rebuild")["corrections"] == 0
+    busy.store.batch(("DEL", keys.in_partition(each, name)) for each in keys.partitions for name in MODELS)
+
+    assert ran(busy, "rebuild")["corrections"] > 100
+
+    assert contents(busy) == before
+
+
+def test_stale_and_senseless_members_go(house):
+    game = duel(house).pay()
+    before, redis, nowhere = contents(house), house.store.redis, game.id[:2] + "a" * 14
+    lobby, records, journal = (house.store.keys.in_partition(partition_of(game.id), name) for name in MODELS)
+    redis.zadd(lobby, {f"busy|{game.players[0]}|{game.id}": 0, f"all|open|*|0000000000001{nowhere}": 0, "junk": 0})
+    redis.zadd(journal, {Movement(1, "x", "debit", "ante", 1, "USD", "p", game.id).encode(): 0, "[": 0})
+    redis.set(records, "not a sorted set")
+
+    assert ran(house, "rebuild")["corrections"] == 6
+
+    assert contents(house) == before
+
+
+def test_a_move_made_during_a_rebuild_is_not_undone(house, monkeypatch):
+    game, read = Game(house, [funded(house), funded(house)]), rebuilding.read_history
+
+    def read_and_fall_behind(log, game_id):
+        history = read(log, game_id)
+        if not game.state.over:
+            game.knock_out().pay()
+        return history
+
+    monkeypatch.setattr(rebuilding, "read_history", read_and_fall_behind)
+
+    assert rebuilding.rebuild(house).corrections == 0
+    assert house.lobby.page(Search("all", ["playing"]), None, 10) == ([], None)
+
+
+def test_a_damaged_log_keeps_its_rows_and_is_named(house):
+    game = duel(house)
+    house.store.redis.xdel(house.store.keys.log(game.id), "2-0")
+    before = contents(house)
+
+    result = run(house, "rebuild")
+
+    assert (result.exit_code, game.id in result.stdout, contents(house)) == (1, True, before)
+
+
+def test_archived_games_leave_redis_still_balance_and_replay_from_the_file(stocked, busy, tmp_path):
+    path, game = tmp_path / "old.jsonl.gz", stocked.settled[0]
+    view, money, best = ran(busy, "replay", game.id), whole_statement(busy), longest_safe_draws(busy.store, 10)
+    rake = reconcile(busy)["totals"]["USD"]["rake"]
+
+    assert archive(busy, path) == {"games": 7, "in_use": 0, "unsound": 0}
+
+    assert [each.id for each in stocked.settled if busy.games.find(each.id)] == []
+    assert all(busy.games.find(each.id) for each in stocked.unsettled)
+    assert set(busy.lobby.page(Search("all", ["finished"]), None, 99)[0]) <= {each.id for each in stocked.unsettled}
+    found = ran(busy, "reconcile")
+    assert found["totals"]["USD"]["archived"] + found["totals"]["USD"]["rake"] == rake
+    assert ran(busy, "rebuild")["corrections"] == 0
+    assert (whole_statement(busy), longest_safe_draws(busy.store, 10)) == (money, best)
+    assert "has been archived" in run(busy, "replay", game.id).stderr
+    from_file = ran(None, "replay", path, "--game", game.id)
+    assert from_file | {"players": None} == view | {"players": None}
+
+
+def test_an_archive_imported_into_its_own_store_undoes_the_archiving(busy, tmp_path):
+    before = contents(busy)
+    archive(busy, tmp_path / "old")
+
+    ran(busy, "import", tmp_path / "old")
+
+    assert contents(busy, leaving=(":epoch", ":feed:archived")) == before
+
+
+def test_a_forged_payout_for_an_archived_game_is_still_caught(house, tmp_path):
+    game = duel(house).pay()
+    archive(house, tmp_path / "old")
+
+    house.ledger.credit(Transfer("forged", game.players[0], game.id, "win", 9, "USD"))
+
+    (found,) = reconcile(house)["discrepancies"]
+    assert (found["kind"], found["game_id"], found["amount"]) == ("archive_differs", game.id, 9)
+
+
+@pytest.mark.parametrize("stage", ["Finding keys", "Reading logs", "Reading ledgers"])
+def test_archiving_in_the_middle_of_a_reconciliation_raises_no_alarm(house, tmp_path, stage):
+    for _ in range(2):
+        duel(house, options={"rake_bps": 500}).pay()
+    path = tmp_path / "old"
+
+    assert reconcile(house, lambda now, *_: now == stage and (path.exists() or archive(house, path)))["balanced"]
+    assert path.exists()
+
+
+def test_games_imported_for_audit_are_archived_without_trace(stocked, house, tmp_path):
+    ran(house, "import", stocked.games)
+
+    archive(house, tmp_path / "old")
+
+    assert contents(house, leaving=(":feed:archived",)) == {}
+
+
+def test_young_games_stay_and_no_file_is_made(house, tmp_path):
+    duel(house).pay()
+
+    assert archive(house, tmp_path / "old", "1h")["games"] == 0
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_age_needs_its_unit_and_an_existing_file_is_never_replaced(house, tmp_path):
+    game, path = duel(house).pay(), tmp_path / "old"
+    path.write_text("last year")
+
+    assert "such as 90d" in run(house, "archive", "--older-than", "90", "--output", path).stderr
+    assert "Give a new name" in run(house, "archive", "--older-than", "0", "--output", path).stderr
+
+    assert (path.read_text(), game.state.settled) == ("last year", True)
+
+
+def test_nothing_is_deleted_if_the_file_does_not_verify(house, tmp_path, monkeypatch):
+    duel(house).pay()
+    before, verify = contents(house), archiving.verify_file
+
+    def verify_on_a_bad_disk(path, progress):
+        path.write_bytes(path.read_bytes()[:-20])
+        return verify(path, progress)
+
+    monkeypatch.setattr(archiving, "verify_file", verify_on_a_bad_disk)
+
+    with pytest.raises(BadFile):
+        archiving.archive(house, tmp_path / "old", now_ms())
+    assert contents(house) == before
+
+
+def test_a_game_that_changes_after_it_was_written_stays(house, tmp_path):
+    game = duel(house).pay()
+
+    def rematch(stage, *_):
+        if stage == "Verifying games":
+            game.do(PLATFORM, "rematch", game_id=rematch_id(game.id))
+
+    done = archiving.archive(house, tmp_path / "old", now_ms(), rematch)
+
+    assert (done.games, done.in_use, game.state.rematch) == (0, 1, rematch_id(game.id))
+
+
+def test_games_that_are_unsound_or_still_needed_stay(house, tmp_path):
+    unsound, owing, refunding = duel(house).pay(), duel(house), duel(house).pay()
+    rewrite_log(house, unsound.id, lambda row: row[0] == "game_finished" and row[3].update(pot=1))
+    owing.do(PLATFORM, "rematch", game_id=rematch_id(owing.id))
+    duel(house, game_id=rematch_id(owing.id)).pay()
+    open_intent(house, refunding)
+    endpoints = Endpoints(house.store)
+    endpoints.create("http://127.0.0.1:1/", ["game_finished"])
+    endpoints.spread()
+    duel(house).pay()
+    announce(house)
+    duel(house).pay()
+
+    assert archive(house, tmp_path / "old") == {"games": 0, "in_use": 4, "unsound": 1}

@@ -1,0 +1,53 @@
+"""The parts that requests share, under real threads."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from redis.exceptions import ResponseError
+
+from service.streaming.hub import Hub
+from spadille.rules import PLATFORM, Viewer
+from spadille.storage.auto_pipeline import AutoPipeline
+
+
+@pytest.fixture(autouse=True)
+def _switch_threads_often():
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    yield
+    sys.setswitchinterval(usual)
+
+
+def test_news_that_comes_as_a_wait_runs_out_is_not_lost_and_closed_watches_leave_nothing(api):
+    games = api.house().games
+    game, hub = games.load(api.table().id), Hub(games)
+
+    def hear(pool):
+        watch = hub.watch(game, Viewer(PLATFORM), {})
+        news = pool.submit(hub.wake, game.state.id, 2)
+        heard = watch.wait(0.0001)
+        news.result()
+        heard = heard or watch.wait(0)
+        closing = pool.submit(watch.close)
+        watch.close()
+        closing.result()
+        return heard
+
+    with ThreadPoolExecutor(4) as others, ThreadPoolExecutor(4) as watchers:
+        assert all(watchers.map(hear, [others] * 400))
+    assert (hub.watching, hub.rooms) == (0, {})
+
+
+def test_each_pipelined_command_runs_once_and_gets_its_own_reply_or_error(house):
+    store = AutoPipeline(house.store)
+    counter = store.keys.shared("counter")
+
+    def send(number):
+        assert store.call("ECHO", number) == str(number)
+        with pytest.raises(ResponseError, match="not an integer"):
+            store.call("INCRBY", counter, "many")
+        return store.call("INCRBY", counter, 1)
+
+    with ThreadPoolExecutor(24) as pool:
+        assert sorted(pool.map(send, range(500))) == list(range(1, 501))

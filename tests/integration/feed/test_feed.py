@@ -1,0 +1,209 @@
+"""Every event once and each game's in order, or a refusal: never a silent gap."""
+
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter, defaultdict
+
+import pytest
+
+from events.projections.feed import trimming
+from events.store import epoch
+from tests.harness.client import at_once, refusal
+from tests.harness.deployment import PLATFORM_KEY
+from tests.harness.in_process import InProcess
+from tests.harness.playing import Game, duel, dump, fill, funded, put_back, ran
+from tests.harness.processes import ROOT
+
+EXPIRED = (410, "cursor_expired")
+
+
+@pytest.fixture
+def fresh(tmp_path, redis_server):
+    service = InProcess(tmp_path, redis_server.url, workers=0)
+    yield service
+    service.close()
+
+
+def drain(client, cursor=None, **query):
+    events, more = [], True
+    while more:
+        page = client.get("/v1/events", cursor=cursor, **query)
+        assert len(page["items"]) <= query.get("limit", 100)
+        assert len(page["next_cursor"]) < 1000
+        events, cursor, more = events + page["items"], page["next_cursor"], page["more"]
+    return events, cursor
+
+
+def versions(events):
+    by_game = defaultdict(list)
+    for event in events:
+        by_game[event["game_id"]].append(event["version"])
+    return by_game
+
+
+def whole(games):
+    return {game.id: list(range(1, game.state.version + 1)) for game in games}
+
+
+def asking(service, cursor):
+    return service.platform.send("GET", "/v1/events", params={"cursor": cursor})
+
+
+def test_a_reader_beside_writers_in_all_partitions_gets_each_event_once(fresh):
+    house, done = fresh.house(), threading.Event()
+    players = [funded(house), funded(house)]
+
+    def write(partitions):
+        return [Game(house, players, game_id=f"{each:02x}{'a' * 14}").knock_out().pay() for each in partitions]
+
+    def writers():
+        try:
+            return [game for games in at_once([lambda n=n: write(range(n, 64, 4)) for n in range(4)]) for game in games]
+        finally:
+            done.set()
+
+    def read():
+        events, cursor, last = [], None, False
+        while not last:
+            last = done.is_set()
+            more, cursor = drain(fresh.platform, cursor, limit=7)
+            events += more
+        return events
+
+    games, events = at_once([writers, read])
+
+    assert versions(events) == whole(games)
+
+
+def test_events_are_shown_as_the_caller_may_see_them_and_can_be_chosen_by_type(fresh):
+    settled, live = fill(fresh.house())
+
+    for client in (fresh.platform, fresh.admin):
+        events, _ = drain(client, limit=1000)
+        for game in (settled[3], live[3]):
+            own = [event for event in events if event["game_id"] == game.id]
+            assert own == client.get(f"/v1/games/{game.id}/events", limit=1000)["items"]
+    chosen, _ = drain(fresh.admin, types="game_finished,ante_paid", limit=3)
+    assert chosen == [event for event in events if event["type"] in ("game_finished", "ante_paid")]
+    assert refusal(fresh.player().send("GET", "/v1/events")) == (403, "forbidden")
+
+
+@pytest.mark.parametrize("query", [{"types": "game_finishd"}, {"cursor": "abcd"}, {"cursor": "A" * 956}, {"wait": 31}])
+def test_a_wrong_query_is_named(api, query):
+    answer = api.platform.send("GET", "/v1/events", params=query)
+
+    assert (answer.status_code, answer.json()["errors"][0]["pointer"]) == (422, f"/{next(iter(query))}")
+
+
+def test_now_starts_at_the_end_and_a_wait_brings_what_comes(fresh):
+    house = fresh.house()
+    duel(house)
+    end = fresh.platform.get("/v1/events", cursor="now")
+
+    page, game = at_once(
+        [lambda: fresh.platform.get("/v1/events", cursor=end["next_cursor"], wait=30), lambda: duel(house)]
+    )
+
+    assert end["items"] == []
+    assert versions(page["items"] + drain(fresh.platform, page["next_cursor"])[0]) == whole([game])
+
+
+def test_trimming_refuses_only_the_cursors_that_would_miss_something(fresh, monkeypatch):
+    house = fresh.house()
+    _, behind = drain(fresh.platform)
+    duel(house)
+    _, level = drain(fresh.platform, behind)
+    time.sleep(0.005)
+    cut = trimming.now_ms() + trimming.HOUR_MS
+    time.sleep(0.005)
+    kept = duel(house)
+    monkeypatch.setattr(trimming, "now_ms", lambda: cut)
+
+    trimming.trim(house.store, 1)
+
+    assert refusal(asking(fresh, behind)) == EXPIRED
+    assert versions(drain(fresh.platform, level)[0]) == versions(drain(fresh.platform)[0]) == whole([kept])
+
+
+def test_a_cursor_does_not_outlive_a_spell_with_the_feed_off(fresh, tmp_path):
+    _, cursor = drain(fresh.platform)
+    off = InProcess(tmp_path, fresh.settings["REDIS_URL"], workers=0, **fresh.settings | {"FEED_HOURS": 0})
+    trimming.trim(off.house().store, 0)
+    duel(off.house())
+
+    assert refusal(asking(off, None)) == (404, "not_found")
+    assert refusal(asking(fresh, cursor)) == EXPIRED
+    assert drain(fresh.platform)[0] == []
+    off.close()
+
+
+def test_a_cursor_from_before_a_lossy_failover_or_a_restore_is_refused(fresh):
+    house = fresh.house()
+    game = Game(house, [funded(house), funded(house)])
+    earlier, (_, safe) = dump(house), drain(fresh.platform)
+    game.knock_out()
+    _, ahead = drain(fresh.platform, safe)
+
+    put_back(house, earlier, game.id[:2])
+    game.knock_out().pay()
+
+    assert refusal(asking(fresh, ahead)) == EXPIRED
+    assert asking(fresh, safe).ok
+    epoch.renew(house.store)
+    assert refusal(asking(fresh, safe)) == EXPIRED
+
+
+def test_a_cursor_that_would_miss_an_archived_game_is_refused_and_a_new_reader_is_not(fresh, tmp_path):
+    house = fresh.house()
+    _, behind = drain(fresh.platform)
+    duel(house).pay()
+    _, level = drain(fresh.platform, behind)
+    live = Game(house, [funded(house)], max_players=2)
+
+    ran(house, "archive", "--older-than", "0", "--output", tmp_path / "old.jsonl")
+    time.sleep(0.005)
+
+    assert refusal(asking(fresh, behind)) == EXPIRED
+    assert versions(drain(fresh.platform, level)[0]) == versions(drain(fresh.platform)[0]) == whole([live])
+
+
+def test_a_damaged_log_is_named_and_stops_nothing(fresh):
+    house = fresh.house()
+    damaged, sound = duel(house), duel(house)
+    house.store.redis.xadd(house.store.keys.log(damaged.id), {"t": "x", "e": "{"}, id="99-0")
+
+    page = fresh.platform.get("/v1/events")
+
+    assert (versions(page["items"]), page["unreadable"]) == (whole([sound]), [damaged.id])
+
+
+def test_the_example_consumer_matches_the_transactions_however_often_it_is_killed(deploy, tmp_path):
+    service, luck, database = deploy(workers=0), random.Random(1), tmp_path / "books.sqlite"
+    fill(service.house())
+    command = [sys.executable, ROOT / "examples/projection", "--url", service.url, "--database", database, "--once"]
+    environment = os.environ | {"SPADILLE_KEY": PLATFORM_KEY}
+
+    for _ in range(4):
+        asked = service.logs().count("list_feed") + luck.randint(2, 6)
+        with subprocess.Popen([*command, "--limit", "2"], env=environment) as consumer:
+            while service.logs().count("list_feed") < asked:
+                assert consumer.poll() is None
+                time.sleep(luck.random() / 100)
+            consumer.kill()
+    subprocess.run(command, env=environment, check=True)
+
+    sums = Counter()
+    for row in service.platform.get("/v1/transactions", limit=1000)["items"]:
+        if row["game_id"]:
+            sums[row["player"] or row["at"][:10], row["type"]] += row["amount"]
+    books = sqlite3.connect(database)
+    rows = books.execute(
+        "SELECT player, 'debit', staked FROM standings UNION SELECT player, 'credit', paid FROM standings "
+        "UNION SELECT day, 'rake', rake FROM revenue"
+    )
+    assert {(who, kind): amount for who, kind, amount in rows if amount} == sums

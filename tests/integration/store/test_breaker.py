@@ -1,0 +1,56 @@
+"""When the platform's wallet counts as down, and for how long a prompt waits for it."""
+
+import pytest
+
+from events.payments import grace
+from spadille.accounts import breaker
+from spadille.accounts.wallet import Transfer
+from tests.harness.playing import Game, funded
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [10**12]
+    monkeypatch.setattr(breaker, "now_ms", lambda: now[0])
+    return now
+
+
+def failing(clock, player, step_ms):
+    tripped = breaker.Breaker()
+    for _ in range(breaker.FAILURES):
+        clock[0] += step_ms
+        tripped.note(player, answered=False)
+    return tripped
+
+
+def test_a_burst_of_failures_is_not_yet_an_outage(clock):
+    assert not failing(clock, "ann", 10).down
+
+
+def test_a_wallet_that_is_down_gets_one_debit_a_second_until_it_answers(clock):
+    tripped = failing(clock, "ann", 600)
+
+    assert [tripped.admits("ann") for _ in range(3)] == [True, False, False]
+    clock[0] += breaker.PROBE_MS
+    assert [tripped.admits("ann") for _ in range(2)] == [True, False]
+    tripped.note("ann", answered=True)
+    assert [tripped.admits("ann") for _ in range(2)] == [True, True]
+
+
+def test_one_broken_account_does_not_take_the_probe_of_the_others(clock):
+    tripped = failing(clock, "ann", 600)
+
+    assert [tripped.admits(player) for player in ("ann", "ann", "bo")] == [True, False, True]
+
+
+def test_a_prompt_waits_for_the_wallet_only_up_to_the_limit_and_only_for_those_it_failed(house, monkeypatch):
+    game = Game(house, [funded(house) for _ in range(3)], options={"re_ante": 10}).knock_out()
+    failed, other = game.state.waiting_for
+    house.grace.note_failure(Transfer("id", failed, game.id, "re_ante", 10, "USD"))
+    waiting = game.state
+
+    assert house.grace.failed_at(waiting) >= waiting.waiting_since
+    game.do(failed, "pass")
+    assert (game.state.waiting_for, house.grace.failed_at(game.state)) == ((other,), 0)
+    monkeypatch.setattr(grace, "now_ms", lambda: waiting.deadline + grace.LONGEST_MS + 1)
+    assert house.grace.failed_at(waiting) == 0
