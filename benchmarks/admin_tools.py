@@ -18,7 +18,7 @@ from spadille import rules
 from spadille.ids import new_game_id
 from spadille.rules import PLATFORM, TABLE, Command
 from spadille.times import DAY_MS, now_ms
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from tests.harness.processes import SPADILLE, RedisServer, environment
 
 GAMES_A_PLAYER = 10
@@ -46,19 +46,19 @@ def play(game_id, players, luck):
     return state, events
 
 
-def fill(house, games):
+def fill(container, games):
     luck, total = Random(1), 0
-    players = [house.players.register(f"user-{each}", "Ann")[0].id for each in range(4 + games // GAMES_A_PLAYER)]
+    players = [container.players.register(f"user-{each}", "Ann")[0].id for each in range(4 + games // GAMES_A_PLAYER)]
     for player in players:
-        house.cashier.move("deposit", player, 10**6, "USD", "first")
+        container.cashier.move("deposit", player, 10**6, "USD", "first")
     for _ in range(games):
-        game_id = new_game_id(luck.choice(house.store.keys.partitions))
+        game_id = new_game_id(luck.choice(container.store.keys.partitions))
         state, events = play(game_id, luck.sample(players, 4), luck)
         rows = map(step_for, read_models_of(state, events, imported=False))
-        rewrite(house.store, game_id, NO_LOG, [*writing_log(game_id, events), *rows])
+        rewrite(container.store, game_id, NO_LOG, [*writing_log(game_id, events), *rows])
         for movement in journal.movements(state, events):
             if movement.player:
-                house.ledger.post(movement)
+                container.ledger.post(movement)
         total += len(events)
     return total
 
@@ -82,7 +82,7 @@ def run(games):
     with tempfile.TemporaryDirectory() as scratch, RedisServer(Path(scratch, "redis")) as redis:
         settings, folder = settings_for(redis.url), Path(scratch)
         empty = redis.client.info("memory")["used_memory"]
-        events = fill(open_house(settings), games)
+        events = fill(open_container(settings), games)
         full = redis.client.info("memory")["used_memory"]
         print(f"{games:,} games, {events:,} events, load average {os.getloadavg()[0]:.1f}", flush=True)
         steps = {

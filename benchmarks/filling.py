@@ -13,8 +13,8 @@ from benchmarks.load import TABLES
 from benchmarks.servers import redis_in
 from benchmarks.tables import ANTE, CURRENCY, FUNDS, SEATS
 from benchmarks.wire import BenchError
-from events.bootstrap import House
-from events.store.idempotency import Request
+from events.bootstrap import Container
+from events.store.idempotency import KeyedRequest
 from spadille.ids import new_game_id
 from spadille.rules import PLATFORM, Command
 from spadille.settings import Settings
@@ -25,9 +25,9 @@ BATCH_GAMES = 100
 MAX_PROCESSES = 4
 
 
-def open_house(redis_url: str) -> House:
+def open_container(redis_url: str) -> Container:
     settings = Settings(redis_url=redis_url)
-    return House(settings, open_store(settings))
+    return Container(settings, open_store(settings))
 
 
 def bytes_held(redis: Redis) -> int:
@@ -41,7 +41,7 @@ def fill(folder: Path, games: int) -> float:
     with redis_in(folder) as url, Redis.from_url(url) as redis:
         # Only for the filling: `spadille serve` starts its Redis afresh.
         redis.config_set("appendonly", "no")
-        players = _enrol(open_house(url))
+        players = _enrol(open_container(url))
         before = bytes_held(redis)
         batches = [min(BATCH_GAMES, games - done) for done in range(0, games, BATCH_GAMES)]
         pool = ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_PROCESSES), multiprocessing.get_context("spawn"))
@@ -60,37 +60,37 @@ def _written(redis: Redis) -> bool:
     return not (state["aof_rewrite_in_progress"] or state["aof_rewrite_scheduled"])
 
 
-def _enrol(house: House) -> list[str]:
+def _enrol(container: Container) -> list[str]:
     """The players of the load, so that their own wallets and lists of games are the ones that grow."""
-    players = [house.players.register(f"player-{each}", f"Player {each}")[0].id for each in range(TABLES * SEATS)]
+    players = [container.players.register(f"player-{each}", f"Player {each}")[0].id for each in range(TABLES * SEATS)]
     for player in players:
-        house.cashier.move("deposit", player, FUNDS, CURRENCY, "filling")
+        container.cashier.move("deposit", player, FUNDS, CURRENCY, "filling")
     return players
 
 
 def _play_games(redis_url: str, players: list[str], games: int) -> int:
-    house = open_house(redis_url)
-    with house.store.redis:
-        return sum(_play_game(house, random.sample(players, 2)) for _ in range(games))
+    container = open_container(redis_url)
+    with container.store.redis:
+        return sum(_play_game(container, random.sample(players, 2)) for _ in range(games))
 
 
-def _play_game(house: House, players: list[str]) -> int:
+def _play_game(container: Container, players: list[str]) -> int:
     """Gives its number of events. Each draw takes any number of the cards left, so the game is short."""
-    game_id = new_game_id(random.choice(house.store.keys.partitions))
-    settings = {"ante": ANTE, "currency": CURRENCY, "max_players": 2, "wallet": house.wallet_for(CURRENCY)}
-    state = house.commands.open_table(game_id, settings, PLATFORM, _request())
+    game_id = new_game_id(random.choice(container.store.keys.partitions))
+    settings = {"ante": ANTE, "currency": CURRENCY, "max_players": 2, "wallet": container.wallet_for(CURRENCY)}
+    state = container.commands.open_table(game_id, settings, PLATFORM, _request())
     for player in players:
-        state = house.commands.submit(game_id, Command("ante", player, {}, 0), _request()).state
+        state = container.commands.submit(game_id, Command("ante", player, {}, 0), _request()).state
     while not state.over:
         draw = Command("draw", state.waiting_for[0], {"count": random.randint(1, len(state.deck))}, 0)
-        state = house.commands.submit(game_id, draw, _request()).state
+        state = container.commands.submit(game_id, draw, _request()).state
     for debt in state.debts:
-        house.settlement.pay(debt)
-    state = house.games.recall(game_id).state
+        container.settlement.pay(debt)
+    state = container.games.recall(game_id).state
     if not state.settled:
         raise BenchError(f"Game {game_id} did not settle.")
     return state.version
 
 
-def _request() -> Request:
-    return Request(secrets.token_hex(8), secrets.token_hex(5))
+def _request() -> KeyedRequest:
+    return KeyedRequest(secrets.token_hex(8), secrets.token_hex(5))

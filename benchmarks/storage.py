@@ -7,24 +7,24 @@ import time
 from collections import Counter
 
 from benchmarks import servers
-from benchmarks.filling import bytes_held, fill, open_house
+from benchmarks.filling import bytes_held, fill, open_container
 from benchmarks.load import Plan, Side, spadille_side, together
 from benchmarks.tables import Json, SpadilleTable
-from events.bootstrap import House
+from events.bootstrap import Container
 
 
 async def storage(plan: Plan) -> Json:
     # Redis packs small sets tightly, so games in an empty store would look cheaper than they are.
     short_games = fill(plan.folder / "spadille", plan.games)
     with servers.spadille(plan.folder / "spadille") as service:
-        house, side = open_house(service.redis_url), await spadille_side(service)
+        container, side = open_container(service.redis_url), await spadille_side(service)
         # Redis allocates for each command and script at its first use.
         await _play_games(Side(service, side.tables[:1]), 1)
-        keys_before, before = _bytes_by_kind(house), bytes_held(house.store.redis)
+        keys_before, before = _bytes_by_kind(container), bytes_held(container.store.redis)
         games = await _play_games(side, math.ceil(plan.rounds * plan.seconds / 3))
-        added, by_kind = bytes_held(house.store.redis) - before, _bytes_by_kind(house) - keys_before
+        added, by_kind = bytes_held(container.store.redis) - before, _bytes_by_kind(container) - keys_before
         side.close()
-        events = sum(house.log.last_versions(games))
+        events = sum(container.log.last_versions(games))
         folds = [events / _seconds_to_fold(service.redis_url, games) for _ in range(plan.rounds)]
     return {
         "figures": {
@@ -53,18 +53,20 @@ async def _play_games(side: Side, each: int) -> list[str]:
     return [game for games in played for game in games]
 
 
-def _bytes_by_kind(house: House) -> Counter[str]:
+def _bytes_by_kind(container: Container) -> Counter[str]:
     """A key's kind is the word after its {tag}."""
-    keys = list(set(house.store.redis.scan_iter(f"{house.store.keys.prefix}:{{*", count=1000)))
+    keys = list(set(container.store.redis.scan_iter(f"{container.store.keys.prefix}:{{*", count=1000)))
     sizes: Counter[str] = Counter()
-    for key, size in zip(keys, house.store.batch(("MEMORY", "USAGE", key, "SAMPLES", 0) for key in keys), strict=True):
+    for key, size in zip(
+        keys, container.store.batch(("MEMORY", "USAGE", key, "SAMPLES", 0) for key in keys), strict=True
+    ):
         sizes[key.partition("}:")[2].partition(":")[0]] += size or 0
     return sizes
 
 
 def _seconds_to_fold(redis_url: str, games: list[str]) -> float:
     """Read, decode and fold, with nothing remembered."""
-    house, started = open_house(redis_url), time.perf_counter()
+    container, started = open_container(redis_url), time.perf_counter()
     for game in games:
-        house.games.load(game)
+        container.games.load(game)
     return time.perf_counter() - started

@@ -8,8 +8,8 @@ from events.payments.settlement import Settlement
 from events.payments.stakes import Stakes
 from events.projections.lobby import Lobby
 from events.scheduling.clock_sync import follow_store_clock
-from events.scheduling.due import Due
-from events.scheduling.heartbeat import Pulse
+from events.scheduling.due import WorkSchedule
+from events.scheduling.heartbeat import Heartbeat
 from events.store.games import Games
 from events.store.holds import Holds
 from events.store.log import Log
@@ -27,7 +27,7 @@ from spadille.settings import Settings
 from spadille.storage.store import Store
 
 
-class House:
+class Container:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
@@ -48,13 +48,13 @@ class House:
         self.log = Log(store, feeds=settings.feed_hours > 0)
         self.games = Games(self.log)
         self.lobby = Lobby(store)
-        self.due = Due(store)
-        self.pulse = Pulse(store)
+        self.schedule = WorkSchedule(store)
+        self.heartbeat = Heartbeat(store)
         self.intents = Intents(store)
         self.holds = Holds(store)
         self.resolutions = Resolutions(store)
         self.grace = Grace(store, self.intents)
-        self.stakes = Stakes(self.intents, self.due, self.players, self.wallets, self.resolutions, self.grace)
+        self.stakes = Stakes(self.intents, self.schedule, self.players, self.wallets, self.resolutions, self.grace)
         self.commands = Commands(self.log, self.games, self.stakes, self.holds)
         self.settlement = Settlement(self.games, self.commands, self.wallets, self.resolutions, self.holds)
 

@@ -48,12 +48,12 @@ class Api(Flask):
 
 
 def create_app(services: Services, meter: Meter) -> Flask:
-    settings = services.house.settings
+    settings = services.container.settings
     app = Api(__name__, static_folder=None)
     app.url_map.merge_slashes = False
     # Flask would ask anew, for each hook of each request, whether it is a coroutine.
     app.ensure_sync = lru_cache(maxsize=1024)(app.ensure_sync)  # type: ignore[method-assign]
-    app.extensions[DISPATCHER] = Dispatcher(services, PlayerLimit(services.house.store, settings.rate_limit))
+    app.extensions[DISPATCHER] = Dispatcher(services, PlayerLimit(services.container.store, settings.rate_limit))
     for name, routes in routes_by_module().items():
         app.register_blueprint(routes, name=name)
     app.register_blueprint(pages.blueprint)

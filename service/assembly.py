@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.monitoring.metrics import Meter
 from service.api.calls import Services
 from service.api.exposition import Exposition
@@ -17,11 +17,11 @@ from spadille.storage.store import Store
 
 
 def assemble(settings: Settings, store: Store) -> tuple[Flask, Hub]:
-    house = House(settings, AutoPipeline(store) if type(store) is Store else store)
-    hub = Hub(house.games)
-    meter = Meter(house, "api", lambda: hub.watching)
-    metrics = Exposition(house.store, meter, [move.name for move in moves.routes.operations])
-    app = create_app(Services(house, Callers(settings, house.profiles), hub, metrics), meter)
+    container = Container(settings, AutoPipeline(store) if type(store) is Store else store)
+    hub = Hub(container.games)
+    meter = Meter(container, "api", lambda: hub.watching)
+    metrics = Exposition(container.store, meter, [move.name for move in moves.routes.operations])
+    app = create_app(Services(container, Callers(settings, container.profiles), hub, metrics), meter)
     meter.start()
-    Listener(house, hub).start()
+    Listener(container, hub).start()
     return app, hub

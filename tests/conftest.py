@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.harness")
 
-from tests.harness.deployment import Deployment, open_house, settings_for  # noqa: E402
+from tests.harness.deployment import Deployment, open_container, settings_for  # noqa: E402
 from tests.harness.in_process import InProcess  # noqa: E402
 from tests.harness.processes import RedisServer  # noqa: E402
 
@@ -53,6 +53,6 @@ def deploy(tmp_path, redis_server):
 
 
 @pytest.fixture
-def house(redis_server):
+def container(redis_server):
     """The parts under the API, on an empty store, with no worker."""
-    return open_house(settings_for(redis_server.url))
+    return open_container(settings_for(redis_server.url))

@@ -12,7 +12,7 @@ from functools import partial
 from redis import Redis
 from rq import Queue
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.monitoring.metrics import Meter
 from events.projections.feed import trimming
 from events.scheduling.heartbeat import WORKER_SILENCE_MS
@@ -22,8 +22,7 @@ from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.readiness import WORKER_TROUBLE, Unfit, check_queue, check_queue_at_start, explain
 from spadille.storage.store import Script
-from workers import clock, jobs
-from workers import webhook_fanout as announcer
+from workers import clock, jobs, webhook_fanout
 from workers.lanes import LANES, OUTSIDE_LANES
 from workers.relay import relay
 from workers.rq_worker import ThreadWorker
@@ -37,23 +36,23 @@ logger = logging.getLogger("workers")
 
 
 class WorkerProcess:
-    def __init__(self, house: House) -> None:
-        self._house = house
-        self._queue_url = house.settings.queue_url or house.settings.redis_url
+    def __init__(self, container: Container) -> None:
+        self._container = container
+        self._queue_url = container.settings.queue_url or container.settings.redis_url
         self._stopping = threading.Event()
         self._busy: list[threading.Lock] = []
 
     def start(self) -> None:
-        Meter(self._house, "worker").start()
-        self._repeat("clock", partial(clock.run_clocks, self._house), clock.POLL_SECONDS)
-        self._repeat("announcer", partial(announcer.announce, self._house), announcer.POLL_SECONDS)
-        trim = partial(trimming.trim, self._house.store, self._house.settings.feed_hours)
+        Meter(self._container, "worker").start()
+        self._repeat("clock", partial(clock.run_clocks, self._container), clock.POLL_SECONDS)
+        self._repeat("announcer", partial(webhook_fanout.announce, self._container), webhook_fanout.POLL_SECONDS)
+        trim = partial(trimming.trim, self._container.store, self._container.settings.feed_hours)
         self._repeat("feed trimmer", trim, trimming.TRIM_SECONDS)
         # The relays may only read for hours. Sharing a client with the heartbeat, they learn of a failover from it.
-        shared, prefix = connect(self._queue_url, text=False), self._house.settings.key_prefix
-        for lane in (*LANES, *OUTSIDE_LANES) if self._house.settings.wallet_url else LANES:
+        shared, prefix = connect(self._queue_url, text=False), self._container.settings.key_prefix
+        for lane in (*LANES, *OUTSIDE_LANES) if self._container.settings.wallet_url else LANES:
             queue = lane.queue(shared, prefix)
-            self._repeat(f"relay {lane.name}", partial(relay, self._house.due, lane, queue), lane.poll_seconds)
+            self._repeat(f"relay {lane.name}", partial(relay, self._container.schedule, lane, queue), lane.poll_seconds)
             for _ in range(lane.threads):
                 # An RQ worker blocks on its client, and lengthens its timeout.
                 own = lane.queue(connect(self._queue_url, text=False), prefix)
@@ -73,19 +72,19 @@ class WorkerProcess:
 
     def _beat(self, queue: Redis) -> None:
         """A worker that cannot use its queue pays nobody. It must not look ready, and tells /readyz why."""
-        store = self._house.store
+        store = self._container.store
         try:
             check_queue(queue, store.keys.prefix)
         except (Unfit, *STORE_ERRORS) as error:
             store.run(_NOTE, [store.keys.shared(WORKER_TROUBLE)], [explain(error, "The queue"), WORKER_SILENCE_MS])
             raise
-        self._house.pulse.worker_beat()
+        self._container.heartbeat.worker_beat()
 
     def _repeat(self, name: str, step: Callable[[], bool | None], pause_seconds: float) -> None:
         """Run `step` for ever in a thread, with no pause while it says that there is more to do."""
 
         def loop() -> None:
-            jobs.current_house.set(self._house)
+            jobs.current_container.set(self._container)
             failing = False
             while not self._stopping.is_set():
                 try:
@@ -107,7 +106,7 @@ def main() -> None:
     stop_signals = {signal.SIGINT, signal.SIGTERM}
     try:
         settings = read_settings(os.environ)
-        process = WorkerProcess(House(settings, open_store_for_play(settings)))
+        process = WorkerProcess(Container(settings, open_store_for_play(settings)))
         check_queue_at_start(settings)
         signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals)
         process.start()

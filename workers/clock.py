@@ -3,7 +3,7 @@
 import logging
 import secrets
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.scheduling.due import BOTS, CLOCK, Work
 from events.scheduling.heartbeat import Uptime
 from events.store.holds import Held
@@ -22,23 +22,23 @@ UNREADABLE_RETRY_MS = 30_000
 logger = logging.getLogger(__name__)
 
 
-def run_clocks(house: House) -> bool:
+def run_clocks(container: Container) -> bool:
     """Tick each table that is due. Two workers may both try: the append lets one through. True if there may be more."""
-    uptime = house.pulse.api_uptime()
-    return _run_lane(house, CLOCK, MOST_TABLES, uptime) or _run_lane(house, BOTS, MOST_BOT_TABLES, uptime)
+    uptime = container.heartbeat.api_uptime()
+    return _run_lane(container, CLOCK, MOST_TABLES, uptime) or _run_lane(container, BOTS, MOST_BOT_TABLES, uptime)
 
 
-def _run_lane(house: House, lane: str, most: int, uptime: Uptime) -> bool:
+def _run_lane(container: Container, lane: str, most: int, uptime: Uptime) -> bool:
     # A deadline counts as missed only once the API is known to have outlived it.
-    leased = house.due.lease(lane, min(now_ms(), uptime.alive_at), LEASE_MS, most)
+    leased = container.schedule.lease(lane, min(now_ms(), uptime.alive_at), LEASE_MS, most)
     for work in leased:
         try:
-            _tick(house, work, uptime)
+            _tick(container, work, uptime)
         except Held:
             continue
         except Unreadable as error:
             logger.error("The clock of %s is stopped: %s", work.subject, error.detail)
-            house.due.put(work, now_ms() + UNREADABLE_RETRY_MS)
+            container.schedule.put(work, now_ms() + UNREADABLE_RETRY_MS)
         except STORE_ERRORS as error:
             logger.warning("The clock of %s waits for Redis: %s", work.subject, error)
         except Exception:
@@ -46,18 +46,18 @@ def _run_lane(house: House, lane: str, most: int, uptime: Uptime) -> bool:
     return len(leased) == most
 
 
-def _tick(house: House, work: Work, uptime: Uptime) -> None:
-    game = house.games.find(work.subject)
+def _tick(container: Container, work: Work, uptime: Uptime) -> None:
+    game = container.games.find(work.subject)
     if game is None or game.state.over:
-        house.due.finish(work)
+        container.schedule.finish(work)
         return
     deadline = game.state.deadline
     if deadline is not None and uptime.alive_at < deadline <= now_ms():
         # It fell due for a bot or an away seat, but a tick now would also move for those who could not.
-        house.due.bring_forward(work, deadline)
+        container.schedule.bring_forward(work, deadline)
         return
     # On a Cluster, this table's primary may have been away while the pulse's was not.
-    store_failed_at = house.store.failed_at(house.store.keys.log(work.subject))
-    outage_ended_at = max(uptime.outage_ended_at, store_failed_at, house.grace.failed_at(game.state))
+    store_failed_at = container.store.failed_at(container.store.keys.log(work.subject))
+    outage_ended_at = max(uptime.outage_ended_at, store_failed_at, container.grace.failed_at(game.state))
     body = {"luck": secrets.randbits(52), "outage_ended_at": outage_ended_at}
-    house.commands.submit(work.subject, Command("tick", TABLE, body, 0))
+    container.commands.submit(work.subject, Command("tick", TABLE, body, 0))

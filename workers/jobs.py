@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.players import guests
 from events.scheduling.due import HELD_RETRY_MS, Work
 from events.store.holds import Held
@@ -18,35 +18,35 @@ from spadille.times import DAY_MS, now_ms
 logger = logging.getLogger(__name__)
 
 # RQ calls a job by its import path, so the thread that runs it leaves the house here.
-current_house: ContextVar[House] = ContextVar("current_house")
+current_container: ContextVar[Container] = ContextVar("current_house")
 
 # A handler gives the time at which to come back, or None when the work is done.
-Handler = Callable[[House, Work], int | None]
+Handler = Callable[[Container, Work], int | None]
 # Or this, when it has put the work's next time on the due list by itself.
 RESCHEDULED = -1
 
 _courier = cache(Courier)
 
 
-def _pay_debt(house: House, work: Work) -> None:
-    house.settlement.pay(work.subject)
+def _pay_debt(container: Container, work: Work) -> None:
+    container.settlement.pay(work.subject)
 
 
-def _share_pool(house: House, work: Work) -> None:
+def _share_pool(container: Container, work: Work) -> None:
     game_id, _, pool = work.subject.partition(":")
-    house.settlement.share_pool(game_id, int(pool))
+    container.settlement.share_pool(game_id, int(pool))
 
 
-def _sweep_intent(house: House, work: Work) -> None:
-    house.stakes.give_back(work.partition, work.subject)
+def _sweep_intent(container: Container, work: Work) -> None:
+    container.stakes.give_back(work.partition, work.subject)
 
 
-def _see_guest_off(house: House, work: Work) -> int | None:
-    return None if guests.see_off(house, work.subject) else now_ms() + DAY_MS
+def _expire_guest(container: Container, work: Work) -> int | None:
+    return None if guests.expire_guest(container, work.subject) else now_ms() + DAY_MS
 
 
-def _send_webhooks(house: House, work: Work) -> int:
-    _courier(house).take_turn(work.subject)
+def _send_webhooks(container: Container, work: Work) -> int:
+    _courier(container).take_turn(work.subject)
     return RESCHEDULED
 
 
@@ -54,15 +54,15 @@ HANDLERS: dict[str, Handler] = {
     "debt": _pay_debt,
     "pool": _share_pool,
     "intent": _sweep_intent,
-    "guest": _see_guest_off,
+    "guest": _expire_guest,
     "endpoint": _send_webhooks,
 }
 
 
 def perform(lane: str, partition: int, member: str) -> None:
-    house, work = current_house.get(), Work(lane, partition, member)
+    container, work = current_container.get(), Work(lane, partition, member)
     try:
-        again_at = HANDLERS[work.kind](house, work)
+        again_at = HANDLERS[work.kind](container, work)
     except Held:
         again_at = now_ms() + HELD_RETRY_MS
     except Exception as error:
@@ -70,9 +70,9 @@ def perform(lane: str, partition: int, member: str) -> None:
         logger.log(
             logging.WARNING if expected else logging.ERROR, "%s failed: %s", member, error, exc_info=not expected
         )
-        house.due.back_off(work, f"{type(error).__name__}: {error}")
+        container.schedule.back_off(work, f"{type(error).__name__}: {error}")
         return
     if again_at is None:
-        house.due.finish(work)
+        container.schedule.finish(work)
     elif again_at != RESCHEDULED:
-        house.due.put(work, again_at)
+        container.schedule.put(work, again_at)

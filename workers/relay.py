@@ -8,7 +8,7 @@ from typing import Any
 from redis.exceptions import OutOfMemoryError
 from rq import Queue
 
-from events.scheduling.due import MONEY, MONEY_LANES, Due, Work
+from events.scheduling.due import MONEY, MONEY_LANES, Work, WorkSchedule
 from spadille.storage.connections import STORE_ERRORS
 from spadille.storage.readiness import is_full
 from spadille.times import now_ms
@@ -22,7 +22,7 @@ MOST_IN_A_JOB = {MONEY: 20}
 logger = logging.getLogger(__name__)
 
 
-def relay(due: Due, lane: Lane, queue: Queue) -> bool:
+def relay(due: WorkSchedule, lane: Lane, queue: Queue) -> bool:
     """Enqueue what is due, as far as the queue has room. True if there may be more."""
     most_in_a_job = MOST_IN_A_JOB.get(lane.name, 1)
     room = lane.most_queued - queue.count * most_in_a_job
@@ -40,7 +40,9 @@ def relay(due: Due, lane: Lane, queue: Queue) -> bool:
         if lane.name not in MONEY_LANES:
             raise
         # A full Redis takes no jobs, but lets what is owed be paid.
-        with ThreadPoolExecutor(lane.threads, "paying", jobs.current_house.set, (jobs.current_house.get(),)) as pool:
+        with ThreadPoolExecutor(
+            lane.threads, "paying", jobs.current_container.set, (jobs.current_container.get(),)
+        ) as pool:
             list(pool.map(perform_all, batches))
     return len(leased) == room
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.scheduling.due import ANNOUNCE, Work
 from events.webhooks.deliveries import Deliveries, Delivery
 from events.webhooks.endpoints import Endpoint, Endpoints
@@ -16,18 +16,18 @@ MOST_APPENDS = 100
 logger = logging.getLogger(__name__)
 
 
-def announce(house: House) -> bool:
+def announce(container: Container) -> bool:
     """Safe to repeat or to cut short. True if there may be more."""
-    leased = house.due.lease(ANNOUNCE, now_ms(), LEASE_MS, MOST_APPENDS)
+    leased = container.schedule.lease(ANNOUNCE, now_ms(), LEASE_MS, MOST_APPENDS)
     # After the lease, so that it has every endpoint that is older than these events.
-    endpoints = Endpoints(house.store).all() if leased else []
+    endpoints = Endpoints(container.store).all() if leased else []
     for work in leased:
         try:
             if work.kind == "subscriptions":
-                Endpoints(house.store).spread()
+                Endpoints(container.store).spread()
             else:
-                _fan_out(house, work, endpoints)
-            house.due.finish(work)
+                _fan_out(container, work, endpoints)
+            container.schedule.finish(work)
         except STORE_ERRORS as error:
             logger.warning("Announcing %s waits for Redis: %s", work.member, error)
         except Exception:
@@ -35,10 +35,10 @@ def announce(house: House) -> bool:
     return len(leased) == MOST_APPENDS
 
 
-def _fan_out(house: House, work: Work, endpoints: list[Endpoint]) -> None:
+def _fan_out(container: Container, work: Work, endpoints: list[Endpoint]) -> None:
     # The epoch is there only once the store has been restored or held.
     game_id, first, last, *epoch = work.subject.split(":")
-    events = house.log.events(game_id, int(first) - 1, int(last))
+    events = container.log.events(game_id, int(first) - 1, int(last))
     for endpoint in endpoints:
         if wanted := list(filter(endpoint.wants, events)):
-            Deliveries(house.store, endpoint.id).add([Delivery.of(game_id, event, *epoch) for event in wanted])
+            Deliveries(container.store, endpoint.id).add([Delivery.of(game_id, event, *epoch) for event in wanted])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from events.admin.audit.logs import MALFORMED, read_history
 from events.admin.audit.rollbacks import SUFFIX, obligation_of
 from events.admin.audit.takings import takings_of
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.projections import journal
 from events.store import holds
 from events.store.games import Game
@@ -34,29 +34,29 @@ class Span(NamedTuple):
         return cls(_mark(start or 0), min(beyond, before_row or beyond))
 
 
-def of_all(house: House, span: Span) -> Iterator[Movement]:
-    store = house.store
+def of_all(container: Container, span: Span) -> Iterator[Movement]:
+    store = container.store
     keys = [store.keys.in_partition(each, journal.KEY) for each in store.keys.partitions]
     starts = store.batch(_read(key, span, FIRST_ROWS) for key in keys)
     partitions = [_rows(store, key, span, start) for key, start in zip(keys, starts, strict=True)]
     for row in map(Movement.decode, heapq.merge(*partitions, reverse=True)):
-        if row.game_id is not None or house.cashier.stands(row):
+        if row.game_id is not None or container.cashier.stands(row):
             yield row
 
 
-def of_game(house: House, game: Game, span: Span) -> Iterator[Movement]:
+def of_game(container: Container, game: Game, span: Span) -> Iterator[Movement]:
     state = game.state
-    rows = [row.encode() for row in journal.movements(state, house.log.events(state.id, until=state.version))]
+    rows = [row.encode() for row in journal.movements(state, container.log.events(state.id, until=state.version))]
     # Each member is the game's id and then a row, which starts with a bracket.
-    key = house.store.keys.in_partition(partition_of(state.id), "rollbacks")
-    undone = house.store.call("ZRANGE", key, f"[{state.id}{span.least}", f"({state.id}{span.beyond}", "BYLEX")
+    key = container.store.keys.in_partition(partition_of(state.id), "rollbacks")
+    undone = container.store.call("ZRANGE", key, f"[{state.id}{span.least}", f"({state.id}{span.beyond}", "BYLEX")
     rows += [member.removeprefix(state.id) for member in undone]
     return (Movement.decode(row) for row in sorted(rows, reverse=True) if span.least <= row < span.beyond)
 
 
-def outcomes(house: House, rows: Sequence[Movement]) -> list[dict[str, Any]]:
+def outcomes(container: Container, rows: Sequence[Movement]) -> list[dict[str, Any]]:
     """What the journal's rows do not say: which debits came to nothing, and which payments no wallet was asked for."""
-    store = house.store
+    store = container.store
 
     def look_up(row: Movement) -> tuple[Word, ...]:
         partition = partition_of(row.game_id or "")
@@ -68,9 +68,9 @@ def outcomes(house: House, rows: Sequence[Movement]) -> list[dict[str, Any]]:
     marked = {row for row, found in zip(asked, store.batch(map(look_up, asked)), strict=True) if found is not None}
     # A mark can come after the ledger has paid, and a void marks only some of what it writes off. The log knows.
     credited = sorted({row.game_id or "" for row in asked if row.type == "credit"})
-    voided = store.batch(("HEXISTS", house.holds.key(each, holds.VOIDED), each) for each in credited)
+    voided = store.batch(("HEXISTS", container.holds.key(each, holds.VOIDED), each) for each in credited)
     doubtful = {row.game_id or "" for row in marked if row.type == "credit"} | set(compress(credited, voided))
-    logged = {game_id: _resolved_in_log(house, game_id) for game_id in doubtful}
+    logged = {game_id: _resolved_in_log(container, game_id) for game_id in doubtful}
 
     def is_resolved(row: Movement) -> bool:
         in_log = logged.get(row.game_id or "") if row.type == "credit" else None
@@ -86,10 +86,10 @@ def outcomes(house: House, rows: Sequence[Movement]) -> list[dict[str, Any]]:
     ]
 
 
-def _resolved_in_log(house: House, game_id: str) -> set[Movement] | None:
+def _resolved_in_log(container: Container, game_id: str) -> set[Movement] | None:
     """None if the log is archived or unreadable."""
     try:
-        history = read_history(house.log, game_id)
+        history = read_history(container.log, game_id)
         return set(takings_of(history).resolved) if history else None
     except MALFORMED:
         return None

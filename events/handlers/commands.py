@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 from events.payments.intents import Intent
 from events.payments.stakes import Stakes
-from events.projections import journal, lobby
-from events.projections import leaderboard as records
+from events.projections import journal, leaderboard, lobby
 from events.scheduling import due
 from events.store.changes import Change
 from events.store.games import Game, Games, too_busy
 from events.store.holds import Holds, Override
-from events.store.idempotency import Record, Repeated, Request, require_same_body
+from events.store.idempotency import KeyedRequest, Record, Repeated, require_same_body
 from events.store.log import Conflict, Log
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import random_id
@@ -34,7 +33,7 @@ class _NeedsStake(Exception):
 
 def read_model_changes(before: State | None, after: State, events: list[Event]) -> list[Change]:
     """With no `before` and the whole log, this is everything that a game puts in the read models."""
-    return [*lobby.changes(before, after), *journal.changes(after, events), *records.changes(before, after)]
+    return [*lobby.changes(before, after), *journal.changes(after, events), *leaderboard.changes(before, after)]
 
 
 class Commands:
@@ -45,7 +44,9 @@ class Commands:
         self._holds = holds
         self.conflicts = 0
 
-    def open_table(self, game_id: str, settings: dict[str, Any], actor: str, request: Request | None = None) -> State:
+    def open_table(
+        self, game_id: str, settings: dict[str, Any], actor: str, request: KeyedRequest | None = None
+    ) -> State:
         events = create(game_id, settings, actor, now_ms(), secrets.token_bytes(32))
         try:
             return self._append(game_id, None, events, request).state
@@ -56,7 +57,7 @@ class Commands:
             return self._games.load(game_id).state
 
     def submit(
-        self, game_id: str, command: Command, request: Request | None = None, override: Override | None = None
+        self, game_id: str, command: Command, request: KeyedRequest | None = None, override: Override | None = None
     ) -> Outcome:
         """The command's time is set here, afresh for each attempt."""
         try:
@@ -69,7 +70,7 @@ class Commands:
             return self._repeat(game_id, repeat.record, request)
 
     def repeat_or_refuse(
-        self, game_id: str, request: Request | None, refusal: Refusal, *, opening: bool = False
+        self, game_id: str, request: KeyedRequest | None, refusal: Refusal, *, opening: bool = False
     ) -> Outcome:
         """For a refusal made outside the rules, which must not hide an earlier success either."""
         try:
@@ -79,7 +80,7 @@ class Commands:
             return self._repeat(game_id, repeat.record, request)
         raise refusal
 
-    def _pay_and_append(self, game_id: str, command: Command, request: Request | None, intent: Intent) -> Outcome:
+    def _pay_and_append(self, game_id: str, command: Command, request: KeyedRequest | None, intent: Intent) -> Outcome:
         try:
             # Outside the game's lock: a slow wallet must not hold up the table.
             with self._stakes.taken(intent):
@@ -93,7 +94,7 @@ class Commands:
         self,
         game_id: str,
         command: Command,
-        request: Request | None,
+        request: KeyedRequest | None,
         paid: Intent | None,
         override: Override | None = None,
     ) -> Outcome:
@@ -112,7 +113,7 @@ class Commands:
         raise too_busy()
 
     def _decide(
-        self, game: Game, command: Command, request: Request | None, override: Override | None
+        self, game: Game, command: Command, request: KeyedRequest | None, override: Override | None
     ) -> tuple[Game, list[Event]]:
         """A remembered state may accept a move, as the append checks it. Refusing or debiting needs the log's word."""
         try:
@@ -138,7 +139,7 @@ class Commands:
         game_id: str,
         game: Game | None,
         events: list[Event],
-        request: Request | None,
+        request: KeyedRequest | None,
         paid: Intent | None = None,
         override: Override | None = None,
     ) -> Outcome:
@@ -152,7 +153,7 @@ class Commands:
         self._games.advance(game, Game.after(game, after, token, events))
         return Outcome(events, after)
 
-    def _repeat(self, game_id: str, record: Record, request: Request | None) -> Outcome:
+    def _repeat(self, game_id: str, record: Record, request: KeyedRequest | None) -> Outcome:
         assert request
         require_same_body(record.fingerprint, request)
         game = self._games.load(record.game_id or game_id)
@@ -172,7 +173,7 @@ def _stake_or_seat(event: Event) -> Stake | None:
     return stake_in(event)
 
 
-def _require_stake(state: State, event: Event, request: Request | None, paid: Intent | None) -> None:
+def _require_stake(state: State, event: Event, request: KeyedRequest | None, paid: Intent | None) -> None:
     stake = _stake_or_seat(event)
     if paid:
         if stake != (paid.transfer.player, paid.transfer.amount, paid.transfer.reason):

@@ -43,7 +43,7 @@ class Backlog:
 
     def _times_of(self, debts: list[str]) -> dict[str, int]:
         places = (debt.split(":")[1:3] for debt in debts)
-        found = self._store.survey(
+        found = self._store.try_batch(
             ("XRANGE", self._store.keys.log(game_id), version, "+", "COUNT", 1) for game_id, version in places
         )
         times = {}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.scheduling.clock_sync import follow_store_clock
 from spadille.ids import random_id
 from spadille.storage.connections import STORE_ERRORS
@@ -51,12 +51,12 @@ class Health(NamedTuple):
 
 
 class Meter:
-    def __init__(self, house: House, role: str, streams: Callable[[], int] = lambda: 0) -> None:
+    def __init__(self, container: Container, role: str, streams: Callable[[], int] = lambda: 0) -> None:
         # Keyed by a name and its labels, none with a space.
         self._counts: defaultdict[tuple[str, ...], int] = defaultdict(int)
         # Not the lock of `report`, which is held while Redis answers.
         self._counting = threading.Lock()
-        self._house = house
+        self._container = container
         self._role = role
         self._streams = streams
         self._id = random_id()
@@ -79,7 +79,7 @@ class Meter:
             if self._unsent:
                 # Under its old number: if only the reply was lost, it is not counted twice.
                 self._send(silence_seconds)
-            if conflicts := self._house.commands.conflicts - self._conflicts:
+            if conflicts := self._container.commands.conflicts - self._conflicts:
                 self.add({("conflicts",): conflicts})
                 self._conflicts += conflicts
             with self._counting:
@@ -88,11 +88,11 @@ class Meter:
             self._send(silence_seconds)
 
     def _send(self, silence_seconds: int) -> None:
-        store = self._house.store
+        store = self._container.store
         names = "metrics", "metrics:processes", "metrics:health", f"metrics:batch:{self._id}"
         counts = [word for name, count in self._unsent.items() for word in (" ".join(name), str(count))]
         standing = f"{self._role} {self._streams()}"
-        health = f"{host_ms() - now_ms()} {self._house.breaker.down:d}"
+        health = f"{host_ms() - now_ms()} {self._container.breaker.down:d}"
         store.run(
             _REPORT,
             [*map(store.keys.shared, names)],
@@ -107,7 +107,7 @@ class Meter:
 
     def _try_report(self, silence_seconds: int) -> None:
         with suppress(*STORE_ERRORS):
-            follow_store_clock(self._house.store)
+            follow_store_clock(self._container.store)
             self.report(silence_seconds)
 
 

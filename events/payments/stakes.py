@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from events.payments.grace import Grace
 from events.payments.intents import Intent, Intents, in_progress, swept
 from events.payments.resolutions import Resolutions, rollback_id
-from events.scheduling.due import Due
+from events.scheduling.due import WorkSchedule
 from events.store.holds import Held
 from events.store.idempotency import Repeated
 from spadille.accounts.players import Players
@@ -29,7 +29,7 @@ class Stakes:
     def __init__(
         self,
         intents: Intents,
-        due: Due,
+        due: WorkSchedule,
         players: Players,
         wallets: Mapping[str, Wallet],
         resolutions: Resolutions,

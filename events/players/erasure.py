@@ -1,26 +1,26 @@
 """Forgetting a player, once no money depends on them."""
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from spadille.ids import random_id
 from spadille.rules import PLAY_MONEY, Refusal
 
 
-def erase_player(house: House, player: str) -> None:
-    with house.players.closing(player) as token:
+def erase_player(container: Container, player: str) -> None:
+    with container.players.closing(player) as token:
         # In the order that money travels, so that none slips between two looks.
-        if any(intent.transfer.player == player for intent in house.intents.unfinished()):
+        if any(intent.transfer.player == player for intent in container.intents.unfinished()):
             raise _busy("has a stake on its way. Try again in a few seconds")
-        if house.lobby.is_busy(player):
+        if container.lobby.is_busy(player):
             raise _busy("is seated at a table or is owed money. Suspend them, and try again when their games settle")
-        balances = house.ledger.balances(player)
+        balances = container.ledger.balances(player)
         chips = balances.pop(PLAY_MONEY, 0)
         if held := [currency for currency, amount in balances.items() if amount]:
             raise _busy(f"still holds {', '.join(held)}. Withdraw it first")
         if chips:
-            house.cashier.move("forfeit", player, chips, PLAY_MONEY, random_id())
-        if not house.players.erase(player, token):
+            container.cashier.move("forfeit", player, chips, PLAY_MONEY, random_id())
+        if not container.players.erase(player, token):
             raise _busy("changed while being erased. Try again")
-    house.profiles.forget(player)
+    container.profiles.forget(player)
 
 
 def _busy(why: str) -> Refusal:

@@ -142,7 +142,7 @@ def _take_shares(waiting: list[tuple[int, int]], room: int) -> dict[int, int]:
     return shares
 
 
-class Due:
+class WorkSchedule:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lists = cache(lambda lane: [key_of(store, Work(lane, each, "")) for each in store.keys.partitions])

@@ -28,7 +28,7 @@ class Uptime(NamedTuple):
     outage_ended_at: int
 
 
-class Pulse:
+class Heartbeat:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._keys = store.keys

@@ -16,7 +16,7 @@ RESTORE = "restore"
 RESTORED = "done"
 
 
-class Shelf:
+class ArchiveIndex:
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -43,7 +43,7 @@ class Shelf:
 def open_store_for_play(settings: Settings) -> Store:
     """For the API and the workers, which must not play or pay from half of a backup."""
     store = open_checked_store(settings)
-    if Shelf(store).restore_is_unfinished():
+    if ArchiveIndex(store).restore_is_unfinished():
         raise SetupError("A backup is only partly imported into this store. Run the same `spadille import` again.")
     check_for_play(settings, store)
     return store

@@ -8,7 +8,7 @@ from spadille.times import HOUR_MS
 KEEP_MS = 25 * HOUR_MS
 
 
-class Request(NamedTuple):
+class KeyedRequest(NamedTuple):
     """`name` is a digest of the caller, the path and the key; `fingerprint` one of the body."""
 
     name: str
@@ -39,6 +39,6 @@ class Repeated(Exception):
         self.record = Record.decode(stored)
 
 
-def require_same_body(fingerprint: str, request: Request) -> None:
+def require_same_body(fingerprint: str, request: KeyedRequest) -> None:
     if fingerprint != request.fingerprint:
         raise Refusal("idempotency_key_reused", "That Idempotency-Key was used with another body. Send a new key.")

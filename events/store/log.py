@@ -13,7 +13,7 @@ from events.store import codec, epoch, holds
 from events.store import feed_keys as feed
 from events.store.changes import Change
 from events.store.holds import Held, Override, overtaken
-from events.store.idempotency import KEEP_MS, Record, Repeated, Request
+from events.store.idempotency import KEEP_MS, KeyedRequest, Record, Repeated
 from events.store.unreadable import reading
 from spadille.ids import partition_of
 from spadille.rules import Event
@@ -68,10 +68,10 @@ class Log:
 
     def last_versions(self, game_ids: Sequence[str]) -> list[int | None]:
         """None for a game whose part of the store is away."""
-        tails = self._store.survey(("XREVRANGE", self._keys.log(each), "+", "-", "COUNT", 1) for each in game_ids)
+        tails = self._store.try_batch(("XREVRANGE", self._keys.log(each), "+", "-", "COUNT", 1) for each in game_ids)
         return [None if tail is None else int(tail[0][0][:-2]) if tail else 0 for tail in tails]
 
-    def look_up(self, game_id: str, request: Request, *, opening: bool = False) -> None:
+    def look_up(self, game_id: str, request: KeyedRequest, *, opening: bool = False) -> None:
         """Raises Repeated if the request is known."""
         records = self._records(game_id, request, opening)
         if stored := self._store.call("HGET", records, request.name):
@@ -84,7 +84,7 @@ class Log:
         expected_token: str,
         events: Sequence[Event],
         changes: Sequence[Change],
-        request: Request | None = None,
+        request: KeyedRequest | None = None,
         intent: str = "",
         override: Override | None = None,
     ) -> str:
@@ -126,7 +126,7 @@ class Log:
             raise overtaken() if override else Held()
         raise Conflict
 
-    def _records(self, game_id: str, request: Request | None, opening: bool) -> str:
+    def _records(self, game_id: str, request: KeyedRequest | None, opening: bool) -> str:
         # A request that opens a table is repeated without knowing the table's id.
         if request and opening:
             return self._keys.in_partition(partition_of(game_id), f"opened:{request.name}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.webhooks.deliveries import Deliveries, Delivery
 from events.webhooks.endpoints import Endpoint, Endpoints
 from events.webhooks.guard import Guard
@@ -36,15 +36,15 @@ class Outcome(NamedTuple):
 
 
 class Courier:
-    def __init__(self, house: House, guard: Guard | None = None) -> None:
-        self._house = house
-        self._endpoints = Endpoints(house.store)
-        guard = guard or Guard(house.settings.webhook_allow)
-        self._session = open_session(guard.connect, house.settings.ca_bundle)
+    def __init__(self, container: Container, guard: Guard | None = None) -> None:
+        self._container = container
+        self._endpoints = Endpoints(container.store)
+        guard = guard or Guard(container.settings.webhook_allow)
+        self._session = open_session(guard.connect, container.settings.ca_bundle)
 
     def take_turn(self, endpoint_id: str) -> None:
         """It leaves the endpoint's due work as it should be: finished, or due at the next attempt."""
-        deliveries, token = Deliveries(self._house.store, endpoint_id), random_id()
+        deliveries, token = Deliveries(self._container.store, endpoint_id), random_id()
         if not deliveries.begin_turn(token, now_ms() + LEASE_MS):
             return
         stop, answering = time.monotonic() + TURN_SECONDS, False
@@ -84,8 +84,8 @@ class Courier:
         return tried
 
     def _body(self, delivery: Delivery) -> bytes | None:
-        game = self._house.games.find(delivery.game_id)
-        events = self._house.games.events(game, delivery.version - 1, 1) if game else []
+        game = self._container.games.find(delivery.game_id)
+        events = self._container.games.events(game, delivery.version - 1, 1) if game else []
         if not game or not events or events[0].type != delivery.type:
             return None
         shown = show(events[0], game.state, Viewer(PLATFORM))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from events.store.idempotency import KEEP_MS, Request
+from events.store.idempotency import KEEP_MS, KeyedRequest
 from events.webhooks.keys import PARTS, STATUSES, key, part, request_key, sending
 from events.webhooks.wishes import GONE
 from spadille.rules import Event, Refusal
@@ -233,7 +233,7 @@ class Deliveries:
         """End a pause or a throttle."""
         self._run(_RESUME)
 
-    def resend(self, delivery_id: str, request: Request | None = None) -> Delivery:
+    def resend(self, delivery_id: str, request: KeyedRequest | None = None) -> Delivery:
         """Due at once, with all its retries before it. It resumes the endpoint."""
         while before := self.get(delivery_id):
             after = before._replace(status="pending", failures=0, next_attempt_at=now_ms())
@@ -256,7 +256,7 @@ class Deliveries:
         """The endpoint falls due with its next delivery, but not within `rest_ms`."""
         self._run(_END_TURN, token, now_ms() + rest_ms if rest_ms else 0)
 
-    def _run(self, script: Script, *args: Word, request: Request | None = None) -> Any:
+    def _run(self, script: Script, *args: Word, request: KeyedRequest | None = None) -> Any:
         store, work = self._store, sending(self._endpoint_id)
         keys = [key(store, "webhooks"), key(store, work.key), request_key(store, request.name if request else "")]
         return store.run(script, [*keys, *map(self._part, PARTS)], [self._endpoint_id, work.member, now_ms(), *args])

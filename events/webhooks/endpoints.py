@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import orjson
 
-from events.scheduling.due import ANNOUNCE, Due, Work
-from events.store.idempotency import KEEP_MS, Request, require_same_body
+from events.scheduling.due import ANNOUNCE, Work, WorkSchedule
+from events.store.idempotency import KEEP_MS, KeyedRequest, require_same_body
 from events.webhooks.keys import PARTITION, PARTS, key, part, request_key, sending
 from spadille.ids import random_id
 from spadille.rules import Event, Refusal
@@ -102,7 +102,7 @@ class Endpoints:
         stored = self._store.call("HGET", self._keys[0], endpoint_id)
         return Endpoint.decode(stored) if stored else None
 
-    def made_by(self, request: Request | None) -> Endpoint | None:
+    def made_by(self, request: KeyedRequest | None) -> Endpoint | None:
         """The endpoint as this request left it, if the request has succeeded before."""
         stored = request and self._store.call("GET", request_key(self._store, request.name))
         if not request or not stored:
@@ -111,13 +111,13 @@ class Endpoints:
         require_same_body(fingerprint, request)
         return Endpoint.decode(endpoint)
 
-    def create(self, url: str, types: list[str], request: Request | None = None) -> Endpoint:
+    def create(self, url: str, types: list[str], request: KeyedRequest | None = None) -> Endpoint:
         endpoint = Endpoint(f"wh{random_id(14)}", url, list(dict.fromkeys(types)), now_ms(), _new_secret())
         created = self._replace(None, endpoint, request)
         assert created
         return created
 
-    def rotate(self, endpoint_id: str, overlap_ms: int, request: Request | None = None) -> Endpoint:
+    def rotate(self, endpoint_id: str, overlap_ms: int, request: KeyedRequest | None = None) -> Endpoint:
         while before := self.get(endpoint_id):
             after = before._replace(
                 secret=_new_secret(),
@@ -140,9 +140,9 @@ class Endpoints:
         for partition in self._store.keys.partitions:
             keys = [self._store.keys.in_partition(partition, name) for name in ("subscribed", "subscribed:revision")]
             self._store.run(_SUBSCRIBE, keys, [revision, *types])
-        Due(self._store).finish(Work(ANNOUNCE, PARTITION, f"subscriptions:{revision}"))
+        WorkSchedule(self._store).finish(Work(ANNOUNCE, PARTITION, f"subscriptions:{revision}"))
 
-    def _replace(self, before: Endpoint | None, after: Endpoint, request: Request | None) -> Endpoint | None:
+    def _replace(self, before: Endpoint | None, after: Endpoint, request: KeyedRequest | None) -> Endpoint | None:
         """None if somebody else has changed it meanwhile."""
         name, fingerprint = request or ("", "")
         outcome = self._store.run(

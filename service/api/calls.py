@@ -11,8 +11,8 @@ from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 # Not the standard one: in Python 3.11 its instances share a lock, so one slow body would hold up every other.
 from werkzeug.utils import cached_property
 
-from events.bootstrap import House
-from events.store.idempotency import Request
+from events.bootstrap import Container
+from events.store.idempotency import KeyedRequest
 from service.api.checking import CheckedBody, check_body, check_query
 from service.api.operations import Operation
 from service.api.strict_json import MAX_BYTES, read_json
@@ -30,7 +30,7 @@ _KEY = re.compile(r"[ -~]{1,255}")
 class Services(NamedTuple):
     """What lives as long as the API process."""
 
-    house: House
+    container: Container
     callers: Callers
     hub: Hub
     metrics: Collector
@@ -41,7 +41,7 @@ class Call:
     ticketed = False
 
     def __init__(self, services: Services, operation: Operation, http: HttpRequest) -> None:
-        self.house, self.callers, self.hub, self.metrics = services
+        self.container, self.callers, self.hub, self.metrics = services
         self.operation = operation
         self.http = http
 
@@ -97,12 +97,12 @@ class Call:
         return key
 
     @property
-    def request(self) -> Request | None:
+    def request(self) -> KeyedRequest | None:
         """What a repeat of this request is known by, if it has a key."""
         if self.idempotency_key is None:
             return None
         name = digest(self.caller.actor, self.http.path, self.idempotency_key, length=16)
-        return Request(name, self._checked.fingerprint)
+        return KeyedRequest(name, self._checked.fingerprint)
 
     @cached_property
     def _checked(self) -> CheckedBody:

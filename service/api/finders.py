@@ -8,7 +8,7 @@ from spadille.rules import Refusal, may_see
 
 def find_game(call: Call, game_id: str) -> Game:
     """Up to date for a read. A move starts from memory, as its append checks that."""
-    games = call.house.games
+    games = call.container.games
     if call.operation.method == "POST":
         game = games.recall(game_id)
         if may_see(game.state, call.viewer):
@@ -22,7 +22,7 @@ def find_game(call: Call, game_id: str) -> Game:
 
 def find_player(call: Call, player_id: str) -> Player:
     own_id = call.viewer.player
-    player = call.house.players.get(own_id if own_id and player_id == "me" else player_id)
+    player = call.container.players.get(own_id if own_id and player_id == "me" else player_id)
     if player is None:
         raise Refusal("not_found", "There is no such player. Use the id that registration gave, or `me` with a token.")
     if own_id and player.id != own_id:

@@ -10,8 +10,8 @@ from spadille.rules import ADMIN, State, show, view
 
 def view_for_caller(call: Call, state: State, held: bool | None = None) -> dict[str, Any]:
     """`held` saves asking the store, where the caller knows."""
-    shown = view(state, call.viewer, call.house.profiles.covering(state.seats))
-    shown["held"] = call.house.holds.is_held(state.id) if held is None else held
+    shown = view(state, call.viewer, call.container.profiles.covering(state.seats))
+    shown["held"] = call.container.holds.is_held(state.id) if held is None else held
     if shown["held"] and call.viewer.role != ADMIN:
         shown["actions"] = []
     elif call.viewer.player:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from events.store.idempotency import Request
+from events.store.idempotency import KeyedRequest
 from service.api.calls import Call
 from service.auth.rights import require_may_open
 from spadille.ids import random_id
@@ -13,24 +13,24 @@ MAX_OPEN_TABLES = 20
 MAX_TABLES_WITH_BOTS = 10
 
 
-def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: Request | None) -> State:
-    house, player, settings = call.house, call.viewer.player, house_settings(call, wanted)
+def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: KeyedRequest | None) -> State:
+    container, player, settings = call.container, call.viewer.player, house_settings(call, wanted)
     try:
         if player:
             require_may_open(call, table_as_opened(game_id, settings, player).table)
-            if house.lobby.count_open_tables(player) >= MAX_OPEN_TABLES:
+            if container.lobby.count_open_tables(player) >= MAX_OPEN_TABLES:
                 raise Refusal("limit_reached", f"You have {MAX_OPEN_TABLES} tables waiting. Start or cancel one.")
         else:
             _require_known_players(call, settings.get("reserved") or [])
     except Refusal as refusal:
-        return house.commands.repeat_or_refuse(game_id, request, refusal, opening=True).state
-    return house.commands.open_table(game_id, settings, call.caller.actor, request)
+        return container.commands.repeat_or_refuse(game_id, request, refusal, opening=True).state
+    return container.commands.open_table(game_id, settings, call.caller.actor, request)
 
 
 def house_settings(call: Call, wanted: dict[str, Any]) -> dict[str, Any]:
     """With what the house adds to those that were asked for."""
-    settings = {**wanted, "options": {"rake_bps": call.house.settings.rake_bps, **wanted.get("options", {})}}
-    settings["wallet"] = call.house.wallet_for(settings.get("currency", PLAY_MONEY))
+    settings = {**wanted, "options": {"rake_bps": call.container.settings.rake_bps, **wanted.get("options", {})}}
+    settings["wallet"] = call.container.wallet_for(settings.get("currency", PLAY_MONEY))
     if settings.get("private"):
         settings.setdefault("invite", random_id())
     return settings
@@ -47,13 +47,13 @@ def require_room_for_bots(call: Call, state: State) -> None:
     if (
         player == state.table.creator
         and not state.bots
-        and call.house.lobby.count_tables_with_bots(state.table.creator) >= MAX_TABLES_WITH_BOTS
+        and call.container.lobby.count_tables_with_bots(state.table.creator) >= MAX_TABLES_WITH_BOTS
     ):
         raise Refusal("limit_reached", f"You have {MAX_TABLES_WITH_BOTS} live tables with bots. Wait for one to end.")
 
 
 def _require_known_players(call: Call, reserved: list[str]) -> None:
-    known = call.house.profiles.covering(reserved)
+    known = call.container.profiles.covering(reserved)
     for index, player in enumerate(reserved):
         if player not in known:
             why = "There is no such player. Use the id that registration gave."

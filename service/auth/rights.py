@@ -11,7 +11,7 @@ STAKING_MOVES = ("ante", "buy-back", "side-bets")
 
 def require_may_open(call: Call, table: Table) -> None:
     """For a player. The platform may open any table."""
-    settings, for_money = call.house.settings, table.currency != PLAY_MONEY
+    settings, for_money = call.container.settings, table.currency != PLAY_MONEY
     if table.reserved:
         raise Refusal("forbidden", "Only the platform may reserve seats. Open a private table and share its invite.")
     if for_money and call.viewer.guest:
@@ -54,7 +54,7 @@ def require_no_rake_named(call: Call, wanted: dict[str, Any]) -> None:
 
 
 def _suspended(call: Call) -> bool:
-    player = call.house.profiles.get(call.caller.actor)
+    player = call.container.profiles.get(call.caller.actor)
     return player is not None and player.suspended
 
 
@@ -62,7 +62,7 @@ def _largest_bet(call: Call, table: Table) -> int:
     if table.creator == PLATFORM or table.currency == PLAY_MONEY:
         return MAX_AMOUNT
     # Where the limit has since been taken away, the table's own stakes are all that is known to have been within it.
-    return call.house.settings.player_stakes.get(table.currency, largest_stake(table))
+    return call.container.settings.player_stakes.get(table.currency, largest_stake(table))
 
 
 def _over_the_limit(table: Table, most: int) -> Refusal:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from service.hosting.data_folder import DEFAULT, DataFolder, FolderInUse
 from service.hosting.private_redis import private_redis, wait_for_answer
 from spadille.settings import SetupError, read_settings
@@ -17,7 +17,7 @@ STARTING_SECONDS = 30
 
 
 @contextmanager
-def opened_house(data_dir: Path | None, *, may_create: bool = False) -> Iterator[House]:
+def opened_container(data_dir: Path | None, *, may_create: bool = False) -> Iterator[Container]:
     """The store in `data_dir` if one is named, else at the Redis URL, else in the default folder."""
     settings = read_settings(os.environ)
     with ExitStack() as stack:
@@ -31,4 +31,4 @@ def opened_house(data_dir: Path | None, *, may_create: bool = False) -> Iterator
                 give_up = time.monotonic() + STARTING_SECONDS
                 wait_for_answer(folder, lambda: time.monotonic() < give_up)
             settings = replace(settings, redis_url=folder.redis_url)
-        yield House(settings, open_checked_store(settings))
+        yield Container(settings, open_checked_store(settings))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.scheduling.heartbeat import BEAT_SECONDS
 from events.store.unreadable import Unreadable
 from service.streaming.hub import Hub, Room
@@ -23,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 
 class Listener:
-    def __init__(self, house: House, hub: Hub) -> None:
-        self._house = house
+    def __init__(self, container: Container, hub: Hub) -> None:
+        self._container = container
         self._hub = hub
 
     def start(self) -> None:
@@ -32,29 +32,29 @@ class Listener:
             threading.Thread(target=_for_ever, args=(task,), name=task.__name__, daemon=True).start()
 
     def _listen(self) -> None:
-        with self._house.store.redis.pubsub() as notices:
-            notices.subscribe(self._house.store.keys.notices)
+        with self._container.store.redis.pubsub() as notices:
+            notices.subscribe(self._container.store.keys.notices)
             while message := notices.get_message(timeout=SILENCE_SECONDS):
                 if message["type"] == "message":
                     self._hear(*message["data"].split())
                 else:
                     # Subscribed, perhaps again: anything may have happened meanwhile.
-                    self._house.profiles.forget_all()
+                    self._container.profiles.forget_all()
                     self._look()
 
     def _hear(self, kind: str, subject: str = "", version: str = "0", *_: str) -> None:
         if kind == "game":
             self._hub.wake(subject, int(version))
         elif kind in ("player", "erased"):
-            self._house.profiles.forget(subject)
+            self._container.profiles.forget(subject)
         if kind == "erased":
             self._hub.dismiss(subject)
 
     def _beat(self) -> None:
-        self._house.pulse.api_beat(after_trouble=True)
+        self._container.heartbeat.api_beat(after_trouble=True)
         while True:
             time.sleep(BEAT_SECONDS)
-            self._house.pulse.api_beat(after_trouble=False)
+            self._container.heartbeat.api_beat(after_trouble=False)
 
     def _look_now_and_then(self) -> None:
         time.sleep(LOOK_SECONDS)
@@ -65,7 +65,7 @@ class Listener:
         for start in range(0, len(rooms), LOOK_BATCH):
             batch = rooms[start : start + LOOK_BATCH]
             for room, version in zip(
-                batch, self._house.log.last_versions([room.game_id for room in batch]), strict=True
+                batch, self._container.log.last_versions([room.game_id for room in batch]), strict=True
             ):
                 if version not in (None, room.version):
                     # One lost primary, or one damaged log, must not stop the news of other games.
@@ -74,7 +74,7 @@ class Listener:
 
     def _correct(self, room: Room) -> None:
         heard = room.version
-        game = self._house.games.find(room.game_id)
+        game = self._container.games.find(room.game_id)
         found = game.state.version if game else 0
         # Going back is right after a failover, and wrong if a notice came during the read.
         self._hub.wake(room.game_id, found if room.version == heard else max(found, room.version))

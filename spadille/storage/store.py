@@ -78,7 +78,7 @@ class Store:
                 raise reply
         return replies
 
-    def survey(self, commands: Iterable[Words]) -> list[Any]:
+    def try_batch(self, commands: Iterable[Words]) -> list[Any]:
         """A batch of reads in which one that fails gives None, so that one lost partition does not stop the rest."""
         replies = self._send(listed) if (listed := list(commands)) else []
         return [None if isinstance(reply, Exception) else reply for reply in replies]
@@ -144,7 +144,7 @@ class ClusterStore(ReplicatedStore):
         return super().run_each(script.for_cluster, calls)
 
     def count_up_to(self, keys: Sequence[str], score: int) -> dict[int, int]:
-        counts = self.survey(("ZCOUNT", key, "-inf", score) for key in keys)
+        counts = self.try_batch(("ZCOUNT", key, "-inf", score) for key in keys)
         return {index: count for index, count in enumerate(counts) if count}
 
     def failed_at(self, key: str) -> int:

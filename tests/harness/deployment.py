@@ -3,7 +3,7 @@
 import uuid
 from pathlib import Path
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from spadille.settings import read_settings
 from spadille.storage.startup import open_store
 from tests.harness.client import Client, succeeded
@@ -28,10 +28,10 @@ def settings_for(redis_url, **more):
     } | more
 
 
-def open_house(settings):
+def open_container(settings):
     """The parts under the API, in this process, on the same store."""
     read = read_settings(environment(settings))
-    return House(read, open_store(read))
+    return Container(read, open_store(read))
 
 
 class Deployment:
@@ -65,8 +65,8 @@ class Deployment:
     def command(self, *arguments, **options):
         return spadille(*arguments, settings=self.settings, **options)
 
-    def house(self):
-        return open_house(self.settings)
+    def container(self):
+        return open_container(self.settings)
 
     def player(self, funds=FUNDS, currency="USD", name="Ann"):
         external_id = f"user-{uuid.uuid4().hex}"

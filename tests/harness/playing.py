@@ -15,42 +15,42 @@ from spadille import rules
 from spadille.ids import new_game_id, random_id
 from spadille.rules import PLATFORM, Command
 from spadille.rules.actions import actions
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 
 FUNDS = 100_000
 
 
-def funded(house, name="Ann", currency="USD"):
-    player, _ = house.players.register(random_id(), name)
-    house.cashier.move("deposit", player.id, FUNDS, currency, "first")
+def funded(container, name="Ann", currency="USD"):
+    player, _ = container.players.register(random_id(), name)
+    container.cashier.move("deposit", player.id, FUNDS, currency, "first")
     return player.id
 
 
 class Game:
-    def __init__(self, house, players, creator=PLATFORM, game_id=None, **settings):
-        self.house, self.players = house, players
-        self.id = game_id or new_game_id(house.store.keys.partition_for(random_id()))
+    def __init__(self, container, players, creator=PLATFORM, game_id=None, **settings):
+        self.container, self.players = container, players
+        self.id = game_id or new_game_id(container.store.keys.partition_for(random_id()))
         usual = {"ante": 100, "currency": "USD", "max_players": len(players), "turn_seconds": 3600}
-        house.commands.open_table(self.id, usual | settings, creator)
+        container.commands.open_table(self.id, usual | settings, creator)
         for player in players:
             self.do(player, "ante")
 
     @classmethod
-    def found(cls, house, game_id):
+    def found(cls, container, game_id):
         game = cls.__new__(cls)
-        game.house, game.id = house, game_id
+        game.container, game.id = container, game_id
         return game
 
     @property
     def state(self):
-        return self.house.games.load(self.id).state
+        return self.container.games.load(self.id).state
 
     @property
     def debt(self):
         return next(iter(self.state.debts.values()))
 
     def do(self, actor, name, **body):
-        return self.house.commands.submit(self.id, Command(name, actor, body, 0))
+        return self.container.commands.submit(self.id, Command(name, actor, body, 0))
 
     def knock_out(self):
         """In Suicide: whoever's turn it is draws the whole deck."""
@@ -76,9 +76,9 @@ class Game:
 
     def pay(self):
         for pool in self.state.closed_pools:
-            self.house.settlement.share_pool(self.id, pool)
+            self.container.settlement.share_pool(self.id, pool)
         for debt in self.state.debts:
-            self.house.settlement.pay(debt)
+            self.container.settlement.pay(debt)
         return self
 
 
@@ -88,50 +88,50 @@ def _choose(choice, luck):
     return luck.randint(choice["min"], min(choice["max"], choice["min"] + 30))
 
 
-def duel(house, **settings):
+def duel(container, **settings):
     """A game of Suicide that is over, with its winner not yet paid."""
-    return Game(house, [funded(house), funded(house, "Bo")], **settings).knock_out()
+    return Game(container, [funded(container), funded(container, "Bo")], **settings).knock_out()
 
 
-def fill(house, seed=1):
+def fill(container, seed=1):
     """A settled and a half-played game of each variant, one that owes its winner, and one in its lobby."""
     luck = Random(seed)
-    players = [funded(house, name) for name in ("Ann", "Bo", "Cy", "Di")]
+    players = [funded(container, name) for name in ("Ann", "Bo", "Cy", "Di")]
     tables = [{"variant": variant, "options": {"rake_bps": 250}} for variant in rules.VARIANT_NAMES]
-    settled = [Game(house, players, **table).finish(luck).pay() for table in tables]
-    live = [Game(house, players, **table) for table in tables]
+    settled = [Game(container, players, **table).finish(luck).pay() for table in tables]
+    live = [Game(container, players, **table) for table in tables]
     for game in live:
         game.step(luck)
-    return settled, [*live, duel(house), Game(house, players[:1], max_players=4)]
+    return settled, [*live, duel(container), Game(container, players[:1], max_players=4)]
 
 
-def other_house(house):
+def other_container(container):
     """An empty store on the same Redis."""
-    return open_house(settings_for(house.settings.redis_url))
+    return open_container(settings_for(container.settings.redis_url))
 
 
-def contents(house, *, logs=True, leaving=(":epoch",)):
+def contents(container, *, logs=True, leaving=(":epoch",)):
     """All of a store's data, read without the exporter. A log counts as its events. A restore renews the epoch."""
-    redis, found = house.store.redis, {}
+    redis, found = container.store.redis, {}
     readers = {
         "string": redis.get,
         "hash": redis.hgetall,
         "set": redis.smembers,
         "list": lambda key: redis.lrange(key, 0, -1),
         "zset": lambda key: redis.zrange(key, 0, -1, withscores=True),
-        "stream": lambda key: house.log.events(key[-16:]) if logs and ":game:" in key else redis.xrange(key),
+        "stream": lambda key: container.log.events(key[-16:]) if logs and ":game:" in key else redis.xrange(key),
     }
-    for name in filter(is_data, scan_names(house.store)):
-        key = f"{house.store.keys.prefix}:{name}"
+    for name in filter(is_data, scan_names(container.store)):
+        key = f"{container.store.keys.prefix}:{name}"
         # The mark of a stake under way lasts only seconds, and could go between two looks.
         if ":staking:" not in name and not name.endswith(leaving):
             found[name] = readers[redis.type(key)](key), redis.pttl(key) > 0
     return found
 
 
-def rewrite_log(house, game_id, change):
+def rewrite_log(container, game_id, change):
     """`change` gets each event as `[type, actor, automatic, data]`, and may alter it in place."""
-    redis, key = house.store.redis, house.store.keys.log(game_id)
+    redis, key = container.store.redis, container.store.keys.log(game_id)
     entries = redis.xrange(key)
     redis.delete(key)
     for entry_id, fields in entries:
@@ -141,19 +141,19 @@ def rewrite_log(house, game_id, change):
         redis.xadd(key, {"t": fields["t"] + "x", "e": json.dumps([at, *rows])}, id=entry_id)
 
 
-def put_back(house, earlier, tag):
+def put_back(container, earlier, tag):
     """What a failover does: the keys of one hash tag go back to `earlier`, a result of `dump`."""
-    redis = house.store.redis
-    for key in list(redis.scan_iter(f"{house.store.keys.prefix}:{{{tag}}}:*", count=1000)):
+    redis = container.store.redis
+    for key in list(redis.scan_iter(f"{container.store.keys.prefix}:{{{tag}}}:*", count=1000)):
         redis.delete(key)
     for key, value in earlier.items():
         if f"{{{tag}}}" in key:
             redis.restore(key, 0, value)
 
 
-def dump(house):
-    redis = house.store.redis
-    return {key: redis.dump(key) for key in redis.scan_iter(f"{house.store.keys.prefix}:*", count=1000)}
+def dump(container):
+    redis = container.store.redis
+    return {key: redis.dump(key) for key in redis.scan_iter(f"{container.store.keys.prefix}:*", count=1000)}
 
 
 def write_statement(path, calls):
@@ -165,12 +165,12 @@ def write_statement(path, calls):
     return path
 
 
-def run(house, name, *arguments, **variables):
+def run(container, name, *arguments, **variables):
     """A command, in this process. With no house it finds no store."""
     environment = {variable: None for variable in os.environ if variable.startswith("SPADILLE_")}
-    if house:
-        environment["SPADILLE_REDIS_URL"] = house.settings.redis_url
-        environment["SPADILLE_KEY_PREFIX"] = house.settings.key_prefix
+    if container:
+        environment["SPADILLE_REDIS_URL"] = container.settings.redis_url
+        environment["SPADILLE_KEY_PREFIX"] = container.settings.key_prefix
     # A group of the same kind, which leaves this process's logging alone.
     commands = type(cli.main)()
     return CliRunner().invoke(
@@ -178,8 +178,8 @@ def run(house, name, *arguments, **variables):
     )
 
 
-def ran(house, name, *arguments):
+def ran(container, name, *arguments):
     """The JSON of a command that must succeed."""
-    result = run(house, name, *arguments, "--json")
+    result = run(container, name, *arguments, "--json")
     assert result.exit_code == 0, result.output
     return json.loads(result.stdout)

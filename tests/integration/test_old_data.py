@@ -11,8 +11,8 @@ import pytest
 from spadille.rules import VARIANT_NAMES
 from tests.e2e.webhooks.receiver import LOOPBACK, Receiver
 from tests.harness.client import Client
-from tests.harness.deployment import open_house, settings_for
-from tests.harness.playing import Game, contents, other_house, ran
+from tests.harness.deployment import open_container, settings_for
+from tests.harness.playing import Game, contents, other_container, ran
 from tests.harness.processes import eventually
 from tests.harness.tables import Table
 
@@ -60,20 +60,20 @@ def test_old_proofs_and_exports_verify(recording):
     assert ran(None, "verify", recording / "all.jsonl.gz")["games"] == len(read(recording, "facts")[0]["views"])
 
 
-def test_an_old_export_imports_and_folds_to_the_recorded_views(recording, house):
+def test_an_old_export_imports_and_folds_to_the_recorded_views(recording, container):
     views = [view for view in read(recording, "facts")[0]["views"] if view["settled"]]
 
-    assert ran(house, "import", recording / "games.jsonl.gz")["games"] == len(views)
+    assert ran(container, "import", recording / "games.jsonl.gz")["games"] == len(views)
 
     for view in views:
         # An export for audit has no names.
         view["players"] = [player | {"name": None, "external_id": None} for player in view["players"]]
-        assert as_far_as(view, ran(house, "replay", view["id"])) == view
+        assert as_far_as(view, ran(container, "replay", view["id"])) == view
 
 
 def test_an_old_backup_restores_the_recorded_store_whose_read_models_are_todays(recording, redis_server):
-    recorded = open_house(load(recording, redis_server))
-    restored = other_house(recorded)
+    recorded = open_container(load(recording, redis_server))
+    restored = other_container(recorded)
 
     ran(restored, "import", recording / "all.jsonl.gz")
 
@@ -110,9 +110,9 @@ def test_an_old_store_opens_to_the_recorded_views_and_plays_on(recording, redis_
         assert set(facts["obligations"]) <= set(owed)
         assert service.admin.get("/v1/admin/reconciliation")["balanced"]
 
-        house = service.house()
+        container = service.container()
         for game_id in facts["half_played"]:
-            Game.found(house, game_id).finish(Random(1))
+            Game.found(container, game_id).finish(Random(1))
         service.add_worker()
 
         eventually(lambda: not service.admin.get("/v1/admin/obligations")["items"], 90)

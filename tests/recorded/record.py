@@ -41,7 +41,7 @@ def record(folder):
 
 
 def play(service, receiver, scratch):
-    luck, house = Random(1), service.house()
+    luck, container = Random(1), service.container()
     players = [service.player(name=name) for name in ("Ann", "Bo", "Cy", "Zoë")]
 
     def table(seated=players, **settings):
@@ -68,13 +68,13 @@ def play(service, receiver, scratch):
         each.knock_out()
     betting.move(betting.knock_out(), "side-bets", on=betting.view()["waiting_for"][0], amount=40)
     betting.knock_out()
-    service.admin.post(f"/v1/admin/obligations/{next(iter(house.games.load(resolved.id).state.debts))}/resolve")
+    service.admin.post(f"/v1/admin/obligations/{next(iter(container.games.load(resolved.id).state.debts))}/resolve")
     lobby = service.table(currency="CHIP", private=True, **CLOCKS)
     lobby.seat(service.guest(), invite=lobby.view()["invite"])
     # As an API process leaves it by dying between the debit and the append.
     intent = Intent(Transfer("cut-short", players[0].id, owing.id, "ante", 100, "USD"), LEDGER, now_ms())
-    house.intents.open(intent)
-    house.ledger.debit(intent.transfer)
+    container.intents.open(intent)
+    container.ledger.debit(intent.transfer)
 
     waiting = service.table(**CLOCKS)
     requests = [

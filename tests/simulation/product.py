@@ -11,7 +11,7 @@ from unittest import mock
 
 from click.testing import CliRunner
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.store.archive_index import open_store_for_play
 from service import wsgi
 from service.api.routes import all_routes
@@ -21,8 +21,7 @@ from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS
 from tests.simulation.network import Lost
 from tests.simulation.scheduler import Process
-from workers import clock, jobs
-from workers import webhook_fanout as announcer
+from workers import clock, jobs, webhook_fanout
 from workers.lanes import LANES, OUTSIDE_LANES
 from workers.relay import relay
 
@@ -85,7 +84,7 @@ def run_command(*arguments):
 def start_worker(scheduler, environment):
     """The real clock, announcer, relays and jobs. In place of RQ, each job is an actor."""
     settings = read_settings(environment)
-    house = House(settings, open_store_for_play(settings))
+    container = Container(settings, open_store_for_play(settings))
 
     def repeat(step, seconds):
         while True:
@@ -94,22 +93,24 @@ def start_worker(scheduler, environment):
                 more = step()
             scheduler.sleep(0 if more else max(seconds, POLL_SECONDS))
 
-    scheduler.spawn(partial(repeat, partial(clock.run_clocks, house), clock.POLL_SECONDS))
-    scheduler.spawn(partial(repeat, partial(announcer.announce, house), announcer.POLL_SECONDS))
+    scheduler.spawn(partial(repeat, partial(clock.run_clocks, container), clock.POLL_SECONDS))
+    scheduler.spawn(partial(repeat, partial(webhook_fanout.announce, container), webhook_fanout.POLL_SECONDS))
     for lane in (*LANES, *OUTSIDE_LANES):
-        scheduler.spawn(partial(repeat, partial(relay, house.due, lane, _Queue(scheduler, house)), lane.poll_seconds))
+        scheduler.spawn(
+            partial(repeat, partial(relay, container.schedule, lane, _Queue(scheduler, container)), lane.poll_seconds)
+        )
 
 
 class _Queue:
     count = 0
 
-    def __init__(self, scheduler, house):
-        self._scheduler, self._house = scheduler, house
+    def __init__(self, scheduler, container):
+        self._scheduler, self._container = scheduler, container
 
     def enqueue_many(self, prepared):
         for job in prepared:
             self._scheduler.spawn(partial(self._perform, job))
 
     def _perform(self, job):
-        jobs.current_house.set(self._house)
+        jobs.current_container.set(self._container)
         job.func(*job.args)

@@ -11,7 +11,7 @@ from events.admin.audit.takings import debts_of, people_of, takings_of
 from events.admin.audit.verdicts import LEAVE, VOID, Verdict, going_on
 from events.admin.audit.wallet_match import DIFFERS, EXTRA, IN_DOUBT, MISSING, PAID_TWICE, REPEATED, Known, Match
 from events.admin.audit.wallet_statement import Span, WalletStatement
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.store.holds import Void
 from spadille.accounts.movements import Movement
 from spadille.ids import is_game_id
@@ -36,14 +36,14 @@ class Outcome(NamedTuple):
 
 
 class OutsideCheck:
-    def __init__(self, house: House, statement: WalletStatement) -> None:
+    def __init__(self, container: Container, statement: WalletStatement) -> None:
         """Make it before any log is read: a stake that moves on meanwhile is then met in its log or its rollback."""
-        self._house = house
+        self._container = container
         self._statement = statement
         whole = statement.span == Span()
         self._caution = "" if whole else "Check that the wallet has no more for this game outside the span. "
         self._under_way: defaultdict[str, dict[str, Movement]] = defaultdict(dict)
-        for intent in house.intents.unfinished():
+        for intent in container.intents.unfinished():
             stake = Movement.of("debit", intent.transfer, intent.at)
             self._under_way[intent.transfer.game_id][stake.transaction_id] = stake
 
@@ -52,7 +52,7 @@ class OutsideCheck:
             # What the void wrote off is no evidence of what the wallet did.
             events = history.events[: void.version]
             history = History(fold(None, events), events, history.token)
-        state, hold = history.state, self._house.holds.find(history.state.id)
+        state, hold = history.state, self._container.holds.find(history.state.id)
         known = self._known(history, rollbacks)
         match = Match(self._statement, state.id, known, state.table.currency)
         # The wallet can have gone on with it until it was held.
@@ -96,7 +96,7 @@ class OutsideCheck:
             logged={each.transaction_id: each for each in takings.transfers},
             owed={each.transaction_id: each for each in debts} | self._under_way.get(state.id, {}),
         )
-        for each in (*takings.resolved, *paid_by_hand(self._house, debts)):
+        for each in (*takings.resolved, *paid_by_hand(self._container, debts)):
             known.owed.pop(each.transaction_id, None)
             known.resolved[each.transaction_id] = each
         for back in rollbacks:
@@ -106,7 +106,7 @@ class OutsideCheck:
         for own_id in known.logged:
             known.owed.pop(own_id, None)
         if self._statement.has(state.id):
-            players = self._house.players.many(people_of(state))
+            players = self._container.players.many(people_of(state))
             known.external_ids = {own_id: player and player.external_id for own_id, player in players.items()}
         return known
 

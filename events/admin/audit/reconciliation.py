@@ -7,7 +7,7 @@ that is read afterwards, and what the ledger holds besides gets a second look.
 from collections import Counter
 from typing import Any
 
-from events.admin.audit import unmatched_entries as stragglers
+from events.admin.audit import unmatched_entries
 from events.admin.audit.expected import PAID, RESOLVED, WRITTEN_OFF, Expected
 from events.admin.audit.kinds import KINDS, UPGRADE
 from events.admin.audit.logs import MALFORMED, History, LaterRelease, read_history
@@ -21,10 +21,10 @@ from events.admin.audit.wallet_statement import WalletStatement
 from events.admin.audit.wallets import WalletCheck, has_expired
 from events.admin.inventory import Inventory, empty_inventory
 from events.admin.progress import Progress, counted, quietly
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.projections.journal import KEY as JOURNAL
 from events.scheduling import due
-from events.store.archive_index import Shelf
+from events.store.archive_index import ArchiveIndex
 from spadille.accounts.movements import Movement
 from spadille.accounts.wallet import LEDGER
 from spadille.rules import State
@@ -35,55 +35,57 @@ from spadille.times import SECOND_MS, now_ms
 CASHIER_MS = 30 * SECOND_MS
 
 
-def reconcile(house: House, progress: Progress = quietly, statement: WalletStatement | None = None) -> dict[str, Any]:
+def reconcile(
+    container: Container, progress: Progress = quietly, statement: WalletStatement | None = None
+) -> dict[str, Any]:
     with empty_inventory() as inventory:
-        return Reconciliation(house, inventory, progress, statement).run()
+        return Reconciliation(container, inventory, progress, statement).run()
 
 
 class Reconciliation:
     def __init__(
-        self, house: House, inventory: Inventory, progress: Progress, statement: WalletStatement | None
+        self, container: Container, inventory: Inventory, progress: Progress, statement: WalletStatement | None
     ) -> None:
-        self._house = house
+        self._container = container
         self._inventory = inventory
         self._progress = progress
         self._statement = statement
-        self._outside = statement and OutsideCheck(house, statement)
-        self._shelf = Shelf(house.store)
+        self._outside = statement and OutsideCheck(container, statement)
+        self._archive_index = ArchiveIndex(container.store)
         self._expected = Expected(inventory.scratch)
-        self._report = Report(now_ms(), inventory.scratch, stored_marks(house.store))
+        self._report = Report(now_ms(), inventory.scratch, stored_marks(container.store))
         self._flag = self._report.flag
         # Filled only when there is a statement.
         self.verdicts = Verdicts(inventory.scratch)
 
     def run(self) -> dict[str, Any]:
         report, progress = self._report, self._progress
-        if self._shelf.restore_is_unfinished():
+        if self._archive_index.restore_is_unfinished():
             self._flag(Discrepancy("restore_unfinished", KINDS["restore_unfinished"]))
-        for game_id, taken in counted(self._shelf.archived(), progress, "Noting archived games"):
+        for game_id, taken in counted(self._archive_index.archived(), progress, "Noting archived games"):
             report.checked["archived_games"] += self._expected.expect_archived(game_id, taken)
-        report.checked["held_games"] = self._house.holds.count()
-        self._inventory.take(self._house.store, progress)
+        report.checked["held_games"] = self._container.holds.count()
+        self._inventory.take(self._container.store, progress)
         for game_id in self._inventory.each("game", progress, "Reading logs"):
             self._read_game(game_id)
         for player in self._inventory.names("wallet"):
-            check = WalletCheck(self._house, self._expected, report, player)
+            check = WalletCheck(self._container, self._expected, report, player)
             check.run(lambda: progress("Reading ledgers", report.checked["transactions"], None))
         for movement in counted(self._expected.never_entered(), progress, "Matching"):
             self._missing_from_ledger(movement)
         for game_id, amount in self._expected.archived_that_differ():
             self._flag(Discrepancy("archive_differs", KINDS["archive_differs"], game_id, amount=amount))
-        for partition in self._house.store.keys.partitions:
+        for partition in self._container.store.keys.partitions:
             self._read_cashiers_rows(partition)
         wallet = {"wallet": self._read_rest_of(self._statement)} if self._statement else {}
         return report.shown(self._complete) | wallet
 
     def _read_game(self, game_id: str) -> None:
         try:
-            if not (history := read_history(self._house.log, game_id)):
+            if not (history := read_history(self._container.log, game_id)):
                 return
             self._report.checked["archived_games"] -= self._expected.forget_archived(game_id)
-            if self._shelf.is_imported(game_id):
+            if self._archive_index.is_imported(game_id):
                 self._report.checked["imported_games"] += 1
                 if self._statement and self._statement.has(game_id):
                     self._compare(history)
@@ -108,12 +110,12 @@ class Reconciliation:
         state = history.state
         if state.table.wallet == LEDGER:
             return
-        rollbacks = rollbacks_of(self._house, state.id)
+        rollbacks = rollbacks_of(self._container, state.id)
         for back in rollbacks:
             total = "rollbacks_resolved" if back.mark else "rolled_back"
             self._report.outside[back.movement.currency][total] += back.movement.amount
         if self._outside:
-            found, verdict = self._outside.of_game(history, rollbacks, self._house.holds.void_of(state.id))
+            found, verdict = self._outside.of_game(history, rollbacks, self._container.holds.void_of(state.id))
             self._inventory.add("compared", state.id)
             if found:
                 self._flag(found)
@@ -129,7 +131,7 @@ class Reconciliation:
             return
         # The house backs its bots.
         self._report.ledger[currency].update(sums, grants=takings.bots_staked, forfeits=takings.bots_won)
-        by_hand = paid_by_hand(self._house, takings.resolved)
+        by_hand = paid_by_hand(self._container, takings.resolved)
         statuses = [(each, RESOLVED if each in by_hand else WRITTEN_OFF) for each in takings.resolved]
         for movement, status in [(each, PAID) for each in takings.transfers] + statuses:
             self._inventory.add("wallet", movement.player or "")
@@ -138,12 +140,12 @@ class Reconciliation:
                 self._flag(Discrepancy.about("transaction_repeated", movement, gap=gap))
 
     def _require_due(self, state: State) -> None:
-        store = self._house.store
+        store = self._container.store
         for work in sorted(due.owed_work(state)):
             if store.call("ZSCORE", due.key_of(store, work), work.member) is not None:
                 continue
             # Unless it waits for an admin, or has been paid since the log was read.
-            latest = not self._house.holds.is_held(state.id) and read_history(self._house.log, state.id)
+            latest = not self._container.holds.is_held(state.id) and read_history(self._container.log, state.id)
             if latest and work in due.owed_work(latest.state):
                 kind, _, subject = work.member.partition(":")
                 owed_id = subject if kind == "debt" else subject.replace(":", ":pool:")
@@ -154,7 +156,7 @@ class Reconciliation:
 
     def _missing_from_ledger(self, movement: Movement) -> None:
         staked, sums = movement.type == "debit", self._report.ledger[movement.currency]
-        if has_expired(self._house, movement.player or ""):
+        if has_expired(self._container, movement.player or ""):
             # Their chips came from the house, and went back to it.
             sums["grants" if staked else "forfeits"] += movement.amount
         elif self._expected.is_unreadable(movement.player or ""):
@@ -164,7 +166,7 @@ class Reconciliation:
             self._flag(Discrepancy.about(kind, movement, gap=movement.change))
 
     def _read_cashiers_rows(self, partition: int) -> None:
-        store = self._house.store
+        store = self._container.store
         key = store.keys.in_partition(partition, JOURNAL)
         # A row with no game ends in null.
         rows = store.redis.zscan_iter(key, match="*,null\\]", count=1000)
@@ -176,7 +178,7 @@ class Reconciliation:
             except MALFORMED:
                 continue
             entered = self._expected.was_entered(row.player, row.transaction_id)
-            if not (entered or has_expired(self._house, row.player) or self._expected.is_unreadable(row.player)):
+            if not (entered or has_expired(self._container, row.player) or self._expected.is_unreadable(row.player)):
                 self._flag(Discrepancy.about("unconfirmed", row, f"It is a {row.type}."))
 
     def _read_rest_of(self, statement: WalletStatement) -> dict[str, Any]:
@@ -191,8 +193,8 @@ class Reconciliation:
                 games["not_compared"] += 1
             elif found := self._outside.of_lost_game(game_id):
                 self._flag(found)
-        for game_id in self._house.holds.ids():
-            if (hold := self._house.holds.find(game_id)) and hold.voided_by:
+        for game_id in self._container.holds.ids():
+            if (hold := self._container.holds.find(game_id)) and hold.voided_by:
                 # An earlier void was cut off.
                 self.verdicts.put(game_id, Verdict(VOID))
             elif not self.verdicts.has(game_id):
@@ -201,7 +203,7 @@ class Reconciliation:
         return counts | {"games_not_compared": games["not_compared"]} | self.verdicts.shown()
 
     def _verdict_by_ledger(self, game_id: str) -> Verdict:
-        history = None if self._expected.is_unreadable(game_id) else read_history(self._house.log, game_id)
+        history = None if self._expected.is_unreadable(game_id) else read_history(self._container.log, game_id)
         if not history:
             return Verdict(LEAVE, "Its log cannot be read.")
         if history.state.table.wallet != LEDGER or not self._inventory.has("game", game_id):
@@ -211,10 +213,12 @@ class Reconciliation:
     def _complete(self, found: Discrepancy) -> Discrepancy:
         game_id = found.game_id or ""
         if found.wallet:
-            players = map(self._house.players.by_external_id, found.wallet["by_external_id"])
+            players = map(self._container.players.by_external_id, found.wallet["by_external_id"])
             return found._replace(players=tuple(sorted({*found.players, *(each.id for each in players if each)})))
-        if found.kind in stragglers.KINDS_OF_A_LOST_END and self._expected.went_on(game_id):
-            return found._replace(remedy=stragglers.remedy(self._house, found, self._expected.kept_of(game_id)))
+        if found.kind in unmatched_entries.KINDS_OF_A_LOST_END and self._expected.went_on(game_id):
+            return found._replace(
+                remedy=unmatched_entries.remedy(self._container, found, self._expected.kept_of(game_id))
+            )
         if game_id and not (found.player or found.players):
             return found._replace(players=self._expected.players_of(game_id))
         return found

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from events.admin.audit.logs import MALFORMED, stored_events, verify_stored
-from events.bootstrap import House
-from events.store.archive_index import Shelf
+from events.bootstrap import Container
+from events.store.archive_index import ArchiveIndex
 from spadille.ids import is_player_id
 from spadille.rules import ADMIN, Event, Profile, Refusal, State, Viewer, evolve, fold, show, view
 from spadille.rules.story import tell
@@ -78,12 +78,12 @@ class Replay:
         return {player: name if uses[name] == 1 else f"{name} ({player[:5]})" for player, name in names.items()}
 
 
-def replay_stored(house: House, game_id: str) -> Replay:
-    if not house.store.call("EXISTS", house.store.keys.log(game_id)):
-        if Shelf(house.store).is_archived(game_id):
+def replay_stored(container: Container, game_id: str) -> Replay:
+    if not container.store.call("EXISTS", container.store.keys.log(game_id)):
+        if ArchiveIndex(container.store).is_archived(game_id):
             raise Refusal("not_found", f"That game has been archived. Run: spadille replay FILE --game {game_id}")
         raise Refusal("not_found", f"The store has no game {game_id}.")
-    replay = Replay(game_id, stored_events(house.log, game_id), lambda: verify_stored(house.log, game_id))
+    replay = Replay(game_id, stored_events(container.log, game_id), lambda: verify_stored(container.log, game_id))
     people = [player for player in (replay.state.sittings if replay.state else ()) if is_player_id(str(player))]
-    replay.profiles = {player: profile for player, profile in house.players.many(people).items() if profile}
+    replay.profiles = {player: profile for player, profile in container.players.many(people).items() if profile}
     return replay

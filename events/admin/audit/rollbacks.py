@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.payments.resolutions import VOID_MARK, rollback_id
 from spadille.accounts.movements import Movement
 
@@ -19,9 +19,9 @@ class Rollback(NamedTuple):
         return self.movement.transaction_id.removesuffix(SUFFIX)
 
 
-def rollbacks_of(house: House, game_id: str) -> list[Rollback]:
-    rows = (row for row in house.intents.rolled_back(game_id) if row.type == "rollback")
-    return [Rollback(row, house.resolutions.marked_by(obligation_of(row))) for row in rows]
+def rollbacks_of(container: Container, game_id: str) -> list[Rollback]:
+    rows = (row for row in container.intents.rolled_back(game_id) if row.type == "rollback")
+    return [Rollback(row, container.resolutions.marked_by(obligation_of(row))) for row in rows]
 
 
 def obligation_of(row: Movement) -> str:
@@ -36,5 +36,5 @@ def is_by_hand(mark: str | None) -> bool:
     return bool(mark and not mark.startswith(VOID_MARK))
 
 
-def paid_by_hand(house: House, credits: list[Movement]) -> list[Movement]:
-    return [each for each in credits if is_by_hand(house.resolutions.marked_by(each.transaction_id))]
+def paid_by_hand(container: Container, credits: list[Movement]) -> list[Movement]:
+    return [each for each in credits if is_by_hand(container.resolutions.marked_by(each.transaction_id))]

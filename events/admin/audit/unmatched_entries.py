@@ -8,8 +8,8 @@ from events.admin.audit.logs import History, read_history
 from events.admin.audit.report import Discrepancy
 from events.admin.audit.rollbacks import SUFFIX, obligation_of, paid_by_hand
 from events.admin.audit.takings import debts_of, takings_of
-from events.bootstrap import House
-from events.store.archive_index import Shelf
+from events.bootstrap import Container
+from events.store.archive_index import ArchiveIndex
 from spadille.accounts.movements import Movement
 from spadille.ids import is_game_id
 from spadille.rules.verify import Unsound
@@ -17,29 +17,29 @@ from spadille.rules.verify import Unsound
 KINDS_OF_A_LOST_END = ("stake_not_in_log", "payout_not_in_log", "transaction_differs")
 
 
-def explain(house: House, entry: Movement) -> str | Discrepancy:
+def explain(container: Container, entry: Movement) -> str | Discrepancy:
     """The total that a debit or a credit belongs in, or what is wrong with it."""
     assert entry.player
-    game_id, shelf = entry.game_id or "", Shelf(house.store)
+    game_id, archive_index = entry.game_id or "", ArchiveIndex(container.store)
     lost = Discrepancy.about("stake_not_in_log" if entry.type == "debit" else "payout_not_in_log", entry)
     if not is_game_id(game_id):
         return lost
-    if entry.type == "debit" and _has_intent(house, game_id, entry.transaction_id):
+    if entry.type == "debit" and _has_intent(container, game_id, entry.transaction_id):
         return "in_flight"
     try:
-        history = read_history(house.log, game_id)
+        history = read_history(container.log, game_id)
         found = history and _in_log(history, entry)
     except Unsound:
         found = None
     if isinstance(found, Discrepancy):
         return found
     if found:
-        return "archived" if shelf.is_imported(game_id) else "in_flight"
-    if entry.type == "debit" and house.ledger.find(entry.player, entry.transaction_id + SUFFIX):
+        return "archived" if archive_index.is_imported(game_id) else "in_flight"
+    if entry.type == "debit" and container.ledger.find(entry.player, entry.transaction_id + SUFFIX):
         return "in_flight"
-    if entry.type == "debit" and house.resolutions.marked_by(obligation_of(entry)):
+    if entry.type == "debit" and container.resolutions.marked_by(obligation_of(entry)):
         return "resolved"
-    return "archived" if shelf.is_archived(game_id) else lost
+    return "archived" if archive_index.is_archived(game_id) else lost
 
 
 def differs(logged: Movement, entry: Movement) -> Discrepancy:
@@ -47,19 +47,21 @@ def differs(logged: Movement, entry: Movement) -> Discrepancy:
     return Discrepancy.about("transaction_differs", entry, f"The log of {logged.game_id} has {theirs}.")
 
 
-def remedy(house: House, found: Discrepancy, remainder: int) -> str:
+def remedy(container: Container, found: Discrepancy, remainder: int) -> str:
     """Where the ledger went on without the log, its entries are not to be put right one by one."""
     game_id, first, payable = found.game_id or "", "Mark this as handled, and", remainder
-    if is_game_id(game_id) and (history := read_history(house.log, game_id)):
-        payable -= history.state.rake + sum(each.amount for each in paid_by_hand(house, takings_of(history).resolved))
+    if is_game_id(game_id) and (history := read_history(container.log, game_id)):
+        payable -= history.state.rake + sum(
+            each.amount for each in paid_by_hand(container, takings_of(history).resolved)
+        )
         if not history.state.settled:
             first = "See that the game is held (spadille hold) and void it, mark this as handled, and"
     return f"{first} once for the whole game, {remainder_advice(remainder, payable, found.currency)}."
 
 
-def _has_intent(house: House, game_id: str, transaction_id: str) -> bool:
-    keys = (Shelf(house.store).key(game_id, name) for name in ("intents", "claimed"))
-    return any(house.store.call("HEXISTS", key, transaction_id) for key in keys)
+def _has_intent(container: Container, game_id: str, transaction_id: str) -> bool:
+    keys = (ArchiveIndex(container.store).key(game_id, name) for name in ("intents", "claimed"))
+    return any(container.store.call("HEXISTS", key, transaction_id) for key in keys)
 
 
 def _in_log(history: History, entry: Movement) -> bool | Discrepancy:

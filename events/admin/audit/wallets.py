@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-from events.admin.audit import unmatched_entries as stragglers
+from events.admin.audit import unmatched_entries
 from events.admin.audit.expected import PAID, RESOLVED, Expected
 from events.admin.audit.kinds import KINDS
 from events.admin.audit.logs import MALFORMED
 from events.admin.audit.report import Discrepancy, Report, Totals
 from events.admin.audit.rollbacks import SUFFIX
 from events.admin.audit.takings import well_formed
-from events.bootstrap import House
+from events.bootstrap import Container
 from spadille.accounts.movements import Movement
 from spadille.ids import is_guest_id
 
@@ -18,16 +18,16 @@ _PAGE = 500
 _CASHIERS = {"deposit": "deposits", "withdrawal": "withdrawals", "grant": "grants", "forfeit": "forfeits"}
 
 
-def has_expired(house: House, player: str) -> bool:
+def has_expired(container: Container, player: str) -> bool:
     """A guest's ledger goes with them, all at once."""
     if not is_guest_id(player):
         return False
-    return not house.store.call("EXISTS", house.store.keys.of_player(player, "profile"))
+    return not container.store.call("EXISTS", container.store.keys.of_player(player, "profile"))
 
 
 class WalletCheck:
-    def __init__(self, house: House, expected: Expected, report: Report, player: str) -> None:
-        self._house = house
+    def __init__(self, container: Container, expected: Expected, report: Report, player: str) -> None:
+        self._container = container
         self._expected = expected
         self._report = report
         self._player = player
@@ -42,7 +42,7 @@ class WalletCheck:
             self._expected.note_unreadable(self._player)
             for currency, amount in self._sums.items():
                 self._totals[currency]["unreadable"] += amount
-        if has_expired(self._house, self._player):
+        if has_expired(self._container, self._player):
             # Perhaps halfway through the reading.
             self._expected.forget_entries(self._player)
             return
@@ -51,7 +51,7 @@ class WalletCheck:
             self._report.ledger[currency].update(sums)
 
     def _read(self, after_each_entry: Callable[[], None]) -> None:
-        balances, count = self._house.ledger.snapshot(self._player)
+        balances, count = self._container.ledger.snapshot(self._player)
         sums = self._sums
         for entry in self._entries(count):
             if not well_formed(entry) or entry.player != self._player:
@@ -70,7 +70,7 @@ class WalletCheck:
 
     def _entries(self, count: int) -> Iterator[Movement]:
         for start in range(0, count, _PAGE):
-            yield from self._house.ledger.entries(self._player, start, min(start + _PAGE, count))
+            yield from self._container.ledger.entries(self._player, start, min(start + _PAGE, count))
 
     def _place(self, entry: Movement) -> None:
         totals = self._totals[entry.currency]
@@ -96,22 +96,26 @@ class WalletCheck:
         if found := self._expected.find(self._player, entry.transaction_id):
             logged, status = found
             if not logged.repeats(entry):
-                return stragglers.differs(logged, entry)._replace(gap=logged.change if status == PAID else 0)
+                return unmatched_entries.differs(logged, entry)._replace(gap=logged.change if status == PAID else 0)
             if status == RESOLVED:
                 return Discrepancy.about("paid_twice", entry)
             return None if status == PAID else "resolved"
         if self._expected.enter_archived(entry.game_id or "", 0 if is_guest_id(self._player) else entry.change):
             return "archived"
-        return self._match_rollback(entry) if entry.type == "rollback" else stragglers.explain(self._house, entry)
+        return (
+            self._match_rollback(entry)
+            if entry.type == "rollback"
+            else unmatched_entries.explain(self._container, entry)
+        )
 
     def _match_rollback(self, entry: Movement) -> str | Discrepancy:
         debit_id = entry.transaction_id.removesuffix(SUFFIX)
-        debit = self._house.ledger.find(self._player, debit_id)
+        debit = self._container.ledger.find(self._player, debit_id)
         undoes_it = debit and debit.repeats(entry._replace(transaction_id=debit_id, type="debit"))
         if not undoes_it or self._expected.find(self._player, debit_id):
             return Discrepancy.about("wrong_rollback", entry)
         return "in_flight"
 
     def _flag(self, found: Discrepancy) -> None:
-        if not has_expired(self._house, self._player):
+        if not has_expired(self._container, self._player):
             self._report.flag(found)

@@ -10,28 +10,30 @@ from events.admin.audit.wallet_statement import WalletStatement
 from events.admin.inventory import empty_inventory
 from events.admin.progress import Progress, counted, quietly
 from events.admin.repair import holding
-from events.bootstrap import House
-from events.store.archive_index import Shelf
+from events.bootstrap import Container
+from events.store.archive_index import ArchiveIndex
 from spadille.rules import Refusal
 
 CANCEL_REASON = "interrupted"
 
 
-def apply_statement(house: House, statement: WalletStatement, by: str, progress: Progress = quietly) -> dict[str, Any]:
+def apply_statement(
+    container: Container, statement: WalletStatement, by: str, progress: Progress = quietly
+) -> dict[str, Any]:
     """Touches only held games, so it is safe to run again."""
-    if Shelf(house.store).restore_is_unfinished():
+    if ArchiveIndex(container.store).restore_is_unfinished():
         raise Refusal("wrong_phase", "This store holds half of a backup. Run its import again first.")
     done: Counter[str] = Counter()
     refused: list[dict[str, str]] = []
     with empty_inventory() as inventory:
-        reconciliation = Reconciliation(house, inventory, progress, statement)
+        reconciliation = Reconciliation(container, inventory, progress, statement)
         reconciliation.run()
         for game_id, action in counted(reconciliation.verdicts, progress, "Ending holds"):
             # Another admin may have released it meanwhile, and a cancel would not stop at that.
-            if action == LEAVE or not house.holds.is_held(game_id):
+            if action == LEAVE or not container.holds.is_held(game_id):
                 continue
             try:
-                _carry_out(house, game_id, action, by)
+                _carry_out(container, game_id, action, by)
                 done[action] += 1
             except Refusal as refusal:
                 if len(refused) < MOST_LISTED:
@@ -39,10 +41,10 @@ def apply_statement(house: House, statement: WalletStatement, by: str, progress:
     return {"voided": done[VOID], "cancelled": done[CANCEL], "released": done[RELEASE], "refused": refused}
 
 
-def _carry_out(house: House, game_id: str, action: str, by: str) -> None:
+def _carry_out(container: Container, game_id: str, action: str, by: str) -> None:
     if action == VOID:
-        holding.void(house, game_id, by)
+        holding.void(container, game_id, by)
     elif action == CANCEL:
-        holding.cancel(house, game_id, by, CANCEL_REASON, wallet_checked=True)
+        holding.cancel(container, game_id, by, CANCEL_REASON, wallet_checked=True)
     else:
-        holding.release(house, game_id, by, wallet_checked=True)
+        holding.release(container, game_id, by, wallet_checked=True)

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from events.admin.repair.acts import acts_on
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.payments.intents import SWEEP_AFTER_MS, Intent
 from events.payments.resolutions import VOID_MARK, rollback_id
 from events.scheduling import due
@@ -56,9 +56,9 @@ class Obligation(NamedTuple):
 
 
 class Obligations:
-    def __init__(self, house: House) -> None:
-        self._house = house
-        self._store = house.store
+    def __init__(self, container: Container) -> None:
+        self._container = container
+        self._store = container.store
 
     def page(self, after: str, limit: int) -> tuple[list[Obligation], str | None]:
         """What is owed, in the order of the ids, and the `after` of the next page."""
@@ -75,7 +75,7 @@ class Obligations:
         """Whether it is still owed or not."""
         game_id, _, rest = obligation_id.partition(":")
         kind, _, subject = rest.partition(":")
-        game = self._house.games.find(game_id)
+        game = self._container.games.find(game_id)
         if game is None:
             return None
         if kind == "rollback":
@@ -84,12 +84,12 @@ class Obligations:
 
     def shown(self, obligation: Obligation) -> dict[str, Any]:
         work, owed = obligation.work, obligation.status == "owed"
-        trouble = self._house.due.trouble(work) if owed else None
+        trouble = self._container.schedule.trouble(work) if owed else None
         next_at = self._store.call("ZSCORE", due.key_of(self._store, work), work.member) if owed else None
         return obligation._asdict() | {
             "transaction_id": obligation.transaction_id,
             "debit_id": obligation.debit_id,
-            "held": self._house.holds.is_held(obligation.game_id),
+            "held": self._container.holds.is_held(obligation.game_id),
             "since": rfc3339(obligation.since),
             "attempts": trouble.attempts if trouble else 0,
             "last_error": trouble.error if trouble else None,
@@ -118,16 +118,16 @@ class Obligations:
     def _payout(self, state: State, debt_id: str) -> Obligation | None:
         status, by, debt = "owed", None, state.debts.get(debt_id)
         if debt is None:
-            for event in self._house.log.events(state.id):
+            for event in self._container.log.events(state.id):
                 if event.type == "payout_completed" and event.data.get("transaction_id") == debt_id:
                     status, by = ("resolved", event.data.get("by")) if event.data.get("resolved") else ("paid", None)
-                    debt = self._house.games.as_of(state.id, event.version - 1).debts.get(debt_id)
+                    debt = self._container.games.as_of(state.id, event.version - 1).debts.get(debt_id)
         return debt and _owed_by(state, debt.id, "payout", status, debt.player, debt.amount, debt.reason, debt.at, by)
 
     def _pool(self, state: State, number: str) -> Obligation | None:
-        for event in self._house.log.events(state.id, until=state.version):
+        for event in self._container.log.events(state.id, until=state.version):
             if event.type == "side_bets_closed" and str(pool := event.data["pool"]) == number:
-                bets = self._house.games.as_of(state.id, event.version).closed_pools[pool].bets
+                bets = self._container.games.as_of(state.id, event.version).closed_pools[pool].bets
                 status, amount = "owed" if pool in state.closed_pools else "paid", sum(bet.amount for bet in bets)
                 return _owed_by(
                     state, f"{state.id}:pool:{pool}", "side_bets", status, None, amount, "side_bet", event.at
@@ -141,9 +141,9 @@ class Obligations:
             if stored and (intent := Intent.decode(stored)).transfer.game_id == state.id and intent.transfer.amount:
                 stake = intent.transfer
                 return _owed_by(state, own_id, "rollback", "owed", stake.player, stake.amount, stake.reason, intent.at)
-        for row in self._house.intents.rolled_back(state.id):
+        for row in self._container.intents.rolled_back(state.id):
             if row.type == "debit" and row.transaction_id == transaction_id:
-                by = self._house.resolutions.marked_by(own_id)
+                by = self._container.resolutions.marked_by(own_id)
                 status = "resolved" if by else "paid"
                 return _owed_by(
                     state,

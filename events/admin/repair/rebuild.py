@@ -10,10 +10,9 @@ from events.admin.audit.report import MOST_LISTED
 from events.admin.inventory import Inventory, inventory_of
 from events.admin.progress import Progress, counted, quietly
 from events.admin.rewrite import NO_LOG, read_models_of, rewrite, step_for
-from events.bootstrap import House
-from events.projections import journal, lobby
-from events.projections import leaderboard as records
-from events.store.archive_index import Shelf
+from events.bootstrap import Container
+from events.projections import journal, leaderboard, lobby
+from events.store.archive_index import ArchiveIndex
 from events.store.changes import Change
 from events.store.games import too_busy
 from spadille.accounts.movements import Movement
@@ -25,7 +24,7 @@ _PAGE = 500
 # Each read model, and the game that one of its members is about.
 _GAME_OF: dict[str, Callable[[str], str | None]] = {
     lobby.KEY: lambda member: member[-16:],
-    records.KEY: lambda member: records.SafeDraw(*orjson.loads(member)).game_id,
+    leaderboard.KEY: lambda member: leaderboard.SafeDraw(*orjson.loads(member)).game_id,
     journal.KEY: lambda member: Movement.decode(member).game_id,
 }
 
@@ -44,16 +43,16 @@ class Rebuilt:
             self.unreadable.append(name)
 
 
-def rebuild(house: House, progress: Progress = quietly) -> Rebuilt:
-    with inventory_of(house.store, progress) as inventory:
-        return _Rebuild(house, inventory).run(progress)
+def rebuild(container: Container, progress: Progress = quietly) -> Rebuilt:
+    with inventory_of(container.store, progress) as inventory:
+        return _Rebuild(container, inventory).run(progress)
 
 
 class _Rebuild:
-    def __init__(self, house: House, inventory: Inventory) -> None:
-        self._house = house
-        self._store = house.store
-        self._shelf = Shelf(house.store)
+    def __init__(self, container: Container, inventory: Inventory) -> None:
+        self._container = container
+        self._store = container.store
+        self._archive_index = ArchiveIndex(container.store)
         self._inventory = inventory
         self._scratch = inventory.scratch.execute
         self._scratch("CREATE TABLE found (game, model, member, PRIMARY KEY (game, model, member)) WITHOUT ROWID")
@@ -93,12 +92,14 @@ class _Rebuild:
     def _remake_game(self, game_id: str) -> None:
         found = set(self._scratch("SELECT model, member FROM found WHERE game = ?", (game_id,)))
         for _ in range(MAX_ATTEMPTS):
-            history = read_history(self._house.log, game_id)
-            wanted = [Change(journal.KEY, row.encode(), 0) for row in self._house.intents.rolled_back(game_id)]
+            history = read_history(self._container.log, game_id)
+            wanted = [Change(journal.KEY, row.encode(), 0) for row in self._container.intents.rolled_back(game_id)]
             stale = found
             if history:
-                wanted += read_models_of(history.state, history.events, imported=self._shelf.is_imported(game_id))
-            elif self._shelf.is_archived(game_id):
+                wanted += read_models_of(
+                    history.state, history.events, imported=self._archive_index.is_imported(game_id)
+                )
+            elif self._archive_index.is_archived(game_id):
                 stale = {(model, member) for model, member in found if model == lobby.KEY}
             removals = [Change(model, member, None) for model, member in stale - {change[:2] for change in wanted}]
             steps = map(step_for, wanted + removals)
@@ -111,7 +112,7 @@ class _Rebuild:
 
     def _remake_wallet(self, player: str) -> None:
         """The journal's rows for deposits, withdrawals, grants and forfeits come from the ledger."""
-        ledger, key = self._house.ledger, self._house.cashier.journal_key(player)
+        ledger, key = self._container.ledger, self._container.cashier.journal_key(player)
         for start in range(0, ledger.count_entries(player), _PAGE):
             rows = [entry.encode() for entry in ledger.entries(player, start, start + _PAGE) if entry.game_id is None]
             if rows:

@@ -2,7 +2,7 @@
 
 from events.admin.repair.acts import Act, acts_on, record_act
 from events.admin.repair.obligations import Obligation, Obligations
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.payments.intents import SWEEP_AFTER_MS
 from events.payments.resolutions import VOID_MARK, cannot_mark
 from events.store.holds import Held
@@ -11,66 +11,69 @@ from spadille.rules import Debt, Refusal
 from spadille.times import now_ms
 
 
-def retry(house: House, obligation: Obligation, by: str, request: str | None = None) -> None:
+def retry(container: Container, obligation: Obligation, by: str, request: str | None = None) -> None:
     """Make it due now, even if its due list has lost it. The work itself is safe to do twice."""
-    repeated = request and any(act.request == request for act in acts_on(house.store, obligation.game_id))
+    repeated = request and any(act.request == request for act in acts_on(container.store, obligation.game_id))
     if obligation.status == "owed" and not repeated:
-        house.due.put(obligation.work, now_ms())
-        record_act(house.store, obligation.game_id, Act(now_ms(), "retry", obligation.id, by, request))
+        container.schedule.put(obligation.work, now_ms())
+        record_act(container.store, obligation.game_id, Act(now_ms(), "retry", obligation.id, by, request))
 
 
-def resolve(house: House, obligation: Obligation, by: str) -> None:
+def resolve(container: Container, obligation: Obligation, by: str) -> None:
     """Record that it is paid by other means. This succeeds only for the one admin who should now pay it."""
     if obligation.status == "owed":
         if obligation.kind == "payout":
-            _resolve_payout(house, obligation, by)
+            _resolve_payout(container, obligation, by)
         elif obligation.kind == "rollback" and obligation.wallet != LEDGER:
-            _resolve_rollback(house, obligation, by)
+            _resolve_rollback(container, obligation, by)
         else:
             raise Refusal("wrong_phase", "This needs only a worker, and no outside wallet. Start one, and retry it.")
-        house.due.finish(obligation.work)
+        container.schedule.finish(obligation.work)
     # What the store says now, as a worker or another admin may have come first.
-    now = Obligations(house).find(obligation.id) or obligation
+    now = Obligations(container).find(obligation.id) or obligation
     if now.status == "paid":
         raise Refusal("wrong_phase", "The wallet has already been paid this. Do not pay it again by other means.")
-    if written_off(house, now):
+    if written_off(container, now):
         raise Refusal("wrong_phase", f"Admin key {now.resolved_by} wrote this off in a void. Do not pay it.")
     if now.resolved_by != by:
         raise Refusal("wrong_phase", f"Admin key {now.resolved_by} has already resolved this. Do not pay it again.")
-    if not any(act[1:3] == ("resolve", obligation.id) for act in acts_on(house.store, obligation.game_id)):
-        record_act(house.store, obligation.game_id, Act(now_ms(), "resolve", obligation.id, by, None))
+    if not any(act[1:3] == ("resolve", obligation.id) for act in acts_on(container.store, obligation.game_id)):
+        record_act(container.store, obligation.game_id, Act(now_ms(), "resolve", obligation.id, by, None))
 
 
-def written_off(house: House, obligation: Obligation) -> bool:
-    void = house.holds.void_of(obligation.game_id)
-    return void is not None and house.resolutions.marked_by(obligation.id) in (None, VOID_MARK + void.by)
+def written_off(container: Container, obligation: Obligation) -> bool:
+    void = container.holds.void_of(obligation.game_id)
+    return void is not None and container.resolutions.marked_by(obligation.id) in (None, VOID_MARK + void.by)
 
 
-def ledger_has_paid(house: House, debt: Debt | Obligation) -> bool:
+def ledger_has_paid(container: Container, debt: Debt | Obligation) -> bool:
     """If it has not, it never will. A game that a failover sent back can owe another amount under an id in use."""
     assert debt.player
-    entry = None if house.ledger.void(debt.player, debt.id) else house.ledger.find(debt.player, debt.id)
+    entry = None if container.ledger.void(debt.player, debt.id) else container.ledger.find(debt.player, debt.id)
     return entry is not None and (entry.amount, entry.reason) == (debt.amount, debt.reason)
 
 
-def _resolve_payout(house: House, debt: Obligation, by: str) -> None:
+def _resolve_payout(container: Container, debt: Obligation, by: str) -> None:
     # The mark comes first: if this is cut short, the worker finds it and finishes the job.
-    marked_by = house.resolutions.mark(debt.id, by)
-    paid = debt.wallet == LEDGER and ledger_has_paid(house, debt)
-    house.settlement.record(debt.id, resolved_by=None if paid else marked_by)
+    marked_by = container.resolutions.mark(debt.id, by)
+    paid = debt.wallet == LEDGER and ledger_has_paid(container, debt)
+    container.settlement.record(debt.id, resolved_by=None if paid else marked_by)
 
 
-def _resolve_rollback(house: House, rollback: Obligation, by: str) -> None:
+def _resolve_rollback(container: Container, rollback: Obligation, by: str) -> None:
     assert rollback.debit_id
-    if house.intents.is_open(rollback.work.partition, rollback.debit_id) and now_ms() < rollback.since + SWEEP_AFTER_MS:
+    if (
+        container.intents.is_open(rollback.work.partition, rollback.debit_id)
+        and now_ms() < rollback.since + SWEEP_AFTER_MS
+    ):
         raise cannot_mark("paying")
     try:
-        intent = house.intents.claim(rollback.work.partition, rollback.debit_id)
+        intent = container.intents.claim(rollback.work.partition, rollback.debit_id)
     except Held:
         raise cannot_mark("held") from None
     if intent is None:
-        if not house.resolutions.marked_by(rollback.id):
+        if not container.resolutions.marked_by(rollback.id):
             raise cannot_mark("gone")
         return
-    house.resolutions.mark(rollback.id, by)
-    house.intents.close(intent)
+    container.resolutions.mark(rollback.id, by)
+    container.intents.close(intent)

@@ -11,12 +11,11 @@ from events.admin.progress import Progress, counted, quietly
 from events.admin.rewrite import Step, log_name, read_models_of, rewrite
 from events.admin.transfer.export_file import writing
 from events.admin.transfer.game_files import verify_file
-from events.admin.transfer.records import GAMES, game_line
-from events.bootstrap import House
-from events.projections import leaderboard as records
-from events.projections import lobby
+from events.admin.transfer.leaderboard import GAMES, game_line
+from events.bootstrap import Container
+from events.projections import leaderboard, lobby
 from events.scheduling import due
-from events.store.archive_index import ARCHIVED, IMPORTED, Shelf
+from events.store.archive_index import ARCHIVED, IMPORTED, ArchiveIndex
 from events.webhooks import keys as webhook_keys
 from events.webhooks.deliveries import Delivery
 from events.webhooks.endpoints import Endpoints
@@ -37,18 +36,18 @@ class Archived:
     unsound: int = 0
 
 
-def archive(house: House, path: Path, before: int, progress: Progress = quietly) -> Archived:
+def archive(container: Container, path: Path, before: int, progress: Progress = quietly) -> Archived:
     """Of the games whose last event was at `before` or earlier. With none to move, no file is made."""
     if path.exists():
         raise Refusal("invalid_request", f"{path} exists, and may be the only copy of its games. Give a new name.")
-    with inventory_of(house.store, progress) as inventory:
-        return _Archiving(house, inventory, progress).run(path, before)
+    with inventory_of(container.store, progress) as inventory:
+        return _Archiving(container, inventory, progress).run(path, before)
 
 
 class _Archiving:
-    def __init__(self, house: House, inventory: Inventory, progress: Progress) -> None:
-        self._house = house
-        self._store = house.store
+    def __init__(self, container: Container, inventory: Inventory, progress: Progress) -> None:
+        self._container = container
+        self._store = container.store
         self._inventory = inventory
         self._progress = progress
         self._scratch = inventory.scratch.execute
@@ -71,7 +70,7 @@ class _Archiving:
                 self._inventory.add("written", history.state.id)
         if verify_file(path, self._progress).games != self._inventory.count("written"):
             raise Refusal("unavailable", f"{path} does not hold what was written to it. Nothing was deleted.")
-        best = {draw.game_id for draw in records.longest_safe_draws(self._store, RECORDS_KEPT)}
+        best = {draw.game_id for draw in leaderboard.longest_safe_draws(self._store, RECORDS_KEPT)}
         for history in self._chosen("Deleting games", count):
             if self._inventory.has("written", history.state.id):
                 steps = self._deletion(history, keep_record=history.state.id in best)
@@ -83,7 +82,7 @@ class _Archiving:
     def _consider(self, game_id: str, before: int) -> None:
         history = None
         try:
-            history = read_history(self._house.log, game_id)
+            history = read_history(self._container.log, game_id)
             if history and history.state.settled and history.state.updated_at <= before:
                 verify_events(history.events)
                 self._taken(history)
@@ -105,8 +104,8 @@ class _Archiving:
     def _in_use(self) -> Iterator[str]:
         """Games that are held, or have a stake still to give back or an event still to send."""
         store = self._store
-        yield from self._house.holds.ids()
-        yield from (intent.transfer.game_id for intent in self._house.intents.unfinished())
+        yield from self._container.holds.ids()
+        yield from (intent.transfer.game_id for intent in self._container.intents.unfinished())
         for partition in store.keys.partitions:
             announcements = store.redis.zscan_iter(store.keys.in_partition(partition, f"due:{due.ANNOUNCE}"))
             yield from (member.split(":")[1] for member, _ in announcements)
@@ -118,20 +117,20 @@ class _Archiving:
     def _chosen(self, stage: str, count: int) -> Iterator[History]:
         """Those that are still as they were when they were chosen."""
         for game_id, token in counted(self._scratch("SELECT game, token FROM chosen"), self._progress, stage, count):
-            history = read_history(self._house.log, game_id)
+            history = read_history(self._container.log, game_id)
             if history and history.token == token:
                 yield history
 
     def _taken(self, history: History) -> int | None:
         """What the game has had from the ledger. None for one that was imported."""
-        if Shelf(self._store).is_imported(history.state.id):
+        if ArchiveIndex(self._store).is_imported(history.state.id):
             return None
         return takings_of(history).from_registered_players if history.state.table.wallet == LEDGER else 0
 
     def _deletion(self, history: History, *, keep_record: bool) -> list[Step]:
         """The journal keeps its rows, so that the platform's statements stay whole."""
         game_id, taken = history.state.id, self._taken(history)
-        leaving = (lobby.KEY,) if keep_record and taken is not None else (lobby.KEY, records.KEY)
+        leaving = (lobby.KEY,) if keep_record and taken is not None else (lobby.KEY, leaderboard.KEY)
         rows = read_models_of(history.state, history.events, imported=True)
         return [
             ("SREM", IMPORTED, game_id) if taken is None else ("HSET", ARCHIVED, game_id, str(taken)),

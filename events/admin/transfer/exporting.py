@@ -11,8 +11,8 @@ from events.admin.progress import Progress, quietly
 from events.admin.transfer import raw_keys
 from events.admin.transfer.export_file import writing
 from events.admin.transfer.records import ALL, GAMES, Json, game_line
-from events.bootstrap import House
-from events.store.archive_index import Shelf
+from events.bootstrap import Container
+from events.store.archive_index import ArchiveIndex
 from spadille.rules import Refusal
 from spadille.storage.store import Store
 
@@ -27,20 +27,23 @@ class Exported:
     unreadable: int = 0
 
 
-def export_games(house: House, path: Path, progress: Progress = quietly) -> Exported:
+def export_games(container: Container, path: Path, progress: Progress = quietly) -> Exported:
     result = Exported()
-    with writing(path, GAMES, len(house.store.keys.partitions)) as write, inventory_of(house.store, progress) as found:
+    with (
+        writing(path, GAMES, len(container.store.keys.partitions)) as write,
+        inventory_of(container.store, progress) as found,
+    ):
         for game_id in found.each("game", progress, "Writing games"):
-            _export_game(house, game_id, write, result, live_too=False)
+            _export_game(container, game_id, write, result, live_too=False)
     return result
 
 
-def export_all(house: House, path: Path, progress: Progress = quietly) -> Exported:
+def export_all(container: Container, path: Path, progress: Progress = quietly) -> Exported:
     """Nothing is written unless the store is the same after the reading as before it."""
-    store = house.store
+    store = container.store
     with writing(path, ALL, len(store.keys.partitions)) as write, inventory_of(store, progress) as found:
         before = _fingerprint(store, found, progress)
-        result = _write_all(house, found, write, progress)
+        result = _write_all(container, found, write, progress)
         with inventory_of(store, progress) as found_after:
             if _fingerprint(store, found_after, progress) != before:
                 raise Refusal(
@@ -49,19 +52,19 @@ def export_all(house: House, path: Path, progress: Progress = quietly) -> Export
     return result
 
 
-def export_copy(copy: House, path: Path, at: int, progress: Progress = quietly) -> Exported:
+def export_copy(copy: Container, path: Path, at: int, progress: Progress = quietly) -> Exported:
     """Of a copy that nothing writes to, made at `at` from a store in which play went on."""
     store = copy.store
     with writing(path, ALL, len(store.keys.partitions), live_at=at) as write, inventory_of(store, progress) as found:
         return _write_all(copy, found, write, progress)
 
 
-def _write_all(house: House, found: Inventory, write: Callable[[Json], None], progress: Progress) -> Exported:
-    store, result = house.store, Exported()
-    if Shelf(store).restore_is_unfinished():
+def _write_all(container: Container, found: Inventory, write: Callable[[Json], None], progress: Progress) -> Exported:
+    store, result = container.store, Exported()
+    if ArchiveIndex(store).restore_is_unfinished():
         raise Refusal("wrong_phase", "This store holds half of a backup. Run its import again first.")
     for game_id in found.each("game", progress, "Writing games"):
-        if not _export_game(house, game_id, write, result, live_too=True):
+        if not _export_game(container, game_id, write, result, live_too=True):
             found.add("key", store.keys.log(game_id).removeprefix(f"{store.keys.prefix}:"))
     for name in filter(raw_keys.is_data, found.each("key", progress, "Writing keys")):
         for record in raw_keys.read_key(store, name):
@@ -70,10 +73,12 @@ def _write_all(house: House, found: Inventory, write: Callable[[Json], None], pr
     return result
 
 
-def _export_game(house: House, game_id: str, write: Callable[[Json], None], result: Exported, live_too: bool) -> bool:
+def _export_game(
+    container: Container, game_id: str, write: Callable[[Json], None], result: Exported, live_too: bool
+) -> bool:
     """False if its log is damaged."""
     try:
-        history = read_history(house.log, game_id)
+        history = read_history(container.log, game_id)
         line = game_line(game_id, history.events) if history and (live_too or history.state.settled) else None
     except MALFORMED:
         result.unreadable += 1
@@ -95,7 +100,7 @@ def _fingerprint(store: Store, found: Inventory, progress: Progress) -> int:
 def _lasting_facts(store: Store, found: Inventory, progress: Progress) -> Iterator[object]:
     """Keys that expire are left out: they go even while the service is stopped, and come only with other changes."""
     for game_id in found.each("game", progress, "Noting the ends of the logs"):
-        yield game_id, store.survey([("XLEN", store.keys.log(game_id))])
+        yield game_id, store.try_batch([("XLEN", store.keys.log(game_id))])
     for name in filter(raw_keys.is_data, found.each("key", progress, "Noting the keys")):
         for record in raw_keys.read_key(store, name, lasting_only=True):
             yield from ((name, item) for item in record.items)

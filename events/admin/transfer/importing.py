@@ -14,9 +14,9 @@ from events.admin.transfer.documents import BadFile, read_documents
 from events.admin.transfer.export_file import Export
 from events.admin.transfer.game_files import verify_record
 from events.admin.transfer.records import ALL, GameRecord, KeyRecord, game_line
-from events.bootstrap import House
+from events.bootstrap import Container
 from events.store import epoch
-from events.store.archive_index import ARCHIVED, IMPORTED, RESTORE, RESTORED, Shelf
+from events.store.archive_index import ARCHIVED, IMPORTED, RESTORE, RESTORED, ArchiveIndex
 from spadille.ids import is_player_id, partition_of
 from spadille.rules import Event, Refusal, State, fold
 from spadille.rules.verify import Unsound
@@ -68,9 +68,11 @@ class CheckedFile:
         return (record for record in self.records(stage) if isinstance(record, GameRecord))
 
 
-def import_file(house: House, file: CheckedFile, *, hold: bool = True, progress: Progress = quietly) -> Imported:
+def import_file(
+    container: Container, file: CheckedFile, *, hold: bool = True, progress: Progress = quietly
+) -> Imported:
     """Without `hold`, a backup is taken to be the last that its store ever did."""
-    return _restore(house, file, hold, progress) if file.holds == ALL else _import_games(house, file)
+    return _restore(container, file, hold, progress) if file.holds == ALL else _import_games(container, file)
 
 
 def _require_in_order(game: GameRecord) -> None:
@@ -87,24 +89,24 @@ def _require_sound_and_settled(game: GameRecord) -> None:
         raise Unsound(1, "its players' ids are not ones that Spadille gives")
 
 
-def _import_games(house: House, file: CheckedFile) -> Imported:
+def _import_games(container: Container, file: CheckedFile) -> Imported:
     result = Imported(file.holds)
     for game in file.game_records("Comparing with the store"):
-        _require_no_clash(house, game)
+        _require_no_clash(container, game)
     for game in file.game_records("Writing games"):
         events = list(game.events())
-        steps = writing_log(game.game_id, events) + _shelving(house, fold(None, events), events)
-        written = rewrite(house.store, game.game_id, NO_LOG, steps) is not None
+        steps = writing_log(game.game_id, events) + _shelving(container, fold(None, events), events)
+        written = rewrite(container.store, game.game_id, NO_LOG, steps) is not None
         result.games += written
         result.unchanged += not written
     return result
 
 
-def _require_no_clash(house: House, game: GameRecord) -> None:
-    if partition_of(game.game_id) not in house.store.keys.partitions:
+def _require_no_clash(container: Container, game: GameRecord) -> None:
+    if partition_of(game.game_id) not in container.store.keys.partitions:
         raise BadFile(game.line, "this store has no partition for that id", game.game_id)
     try:
-        stored = history.events if (history := read_history(house.log, game.game_id)) else []
+        stored = history.events if (history := read_history(container.log, game.game_id)) else []
         ours = game_line(game.game_id, stored)["events"] if stored else []
         # A settled game can still gain the event that opens its rematch.
         same = not stored or (history and history.state.settled and _one_begins_the_other(ours, game))
@@ -121,16 +123,16 @@ def _one_begins_the_other(ours: list[object], game: GameRecord) -> bool:
     return all(one == other for one, other in zip(ours, theirs, strict=False))
 
 
-def _shelving(house: House, state: State, events: list[Event]) -> list[Step]:
+def _shelving(container: Container, state: State, events: list[Event]) -> list[Step]:
     """A game that was archived from this store comes home to its money. Any other is marked as imported."""
-    home = Shelf(house.store).is_archived(state.id)
+    home = ArchiveIndex(container.store).is_archived(state.id)
     mark = ("HDEL", ARCHIVED, state.id) if home else ("SADD", IMPORTED, state.id)
     # Either way the journal needs nothing: archiving leaves a game's rows there.
     return [mark, *map(step_for, read_models_of(state, events, imported=True))]
 
 
-def _restore(house: House, file: CheckedFile, hold: bool, progress: Progress) -> Imported:
-    store, result = house.store, Imported(file.holds)
+def _restore(container: Container, file: CheckedFile, hold: bool, progress: Progress) -> Imported:
+    store, result = container.store, Imported(file.holds)
     marker = store.keys.shared(RESTORE)
     if file.partitions != len(store.keys.partitions):
         raise BadFile(1, f"it is of a store with {file.partitions} partitions, unlike this one")
@@ -140,32 +142,32 @@ def _restore(house: House, file: CheckedFile, hold: bool, progress: Progress) ->
     if check != file.check:
         raise _not_empty()
     if stage == "data":
-        _write(house, file.records("Writing"), result, lambda name: not _is_due_list(name))
+        _write(container, file.records("Writing"), result, lambda name: not _is_due_list(name))
         store.call("HSET", marker, "stage", stage := "due")
     if stage == "due":
         # The ledger went back with the logs. But if play went on after the backup, the next cards were seen.
         if hold:
-            hold_games(house, "import", outside_only=not file.live, progress=progress)
+            hold_games(container, "import", outside_only=not file.live, progress=progress)
         else:
             epoch.renew(store)
         # To a service that is already running, the time since the backup must look like an outage.
         store.call("DEL", store.keys.shared("pulse"))
         # Last, so that no worker acts on half a store.
         keys = (record for record in file.records("Writing the due lists") if isinstance(record, KeyRecord))
-        _write(house, keys, result, _is_due_list)
+        _write(container, keys, result, _is_due_list)
         store.call("HSET", marker, "stage", RESTORED)
-    result.unchanged, result.held_games = file.games - result.games, house.holds.count()
+    result.unchanged, result.held_games = file.games - result.games, container.holds.count()
     return result
 
 
 def _write(
-    house: House, records: Iterator[GameRecord | KeyRecord], result: Imported, wanted: Callable[[str], bool]
+    container: Container, records: Iterator[GameRecord | KeyRecord], result: Imported, wanted: Callable[[str], bool]
 ) -> None:
-    writer = raw_keys.KeyWriter(house.store)
+    writer = raw_keys.KeyWriter(container.store)
     for record in records:
         if isinstance(record, GameRecord):
             steps = writing_log(record.game_id, list(record.events()))
-            result.games += rewrite(house.store, record.game_id, NO_LOG, steps) is not None
+            result.games += rewrite(container.store, record.game_id, NO_LOG, steps) is not None
         elif wanted(record.name) and raw_keys.is_data(record.name):
             writer.write(record)
             result.keys += record.start == 0

@@ -21,14 +21,14 @@ def _find_log(call: Call, game_id: str) -> str:
     """For an admin it is enough that there is a log: a damaged one may not fold."""
     if call.viewer.role != ADMIN:
         return find_game(call, game_id).state.id
-    if not (is_game_id(game_id) and call.house.store.call("EXISTS", call.house.store.keys.log(game_id))):
+    if not (is_game_id(game_id) and call.container.store.call("EXISTS", call.container.store.keys.log(game_id))):
         raise no_such_game()
     return game_id
 
 
 def _find_obligation(call: Call, obligation_id: str) -> Obligation:
     find_game(call, obligation_id.partition(":")[0])
-    if obligation := Obligations(call.house).find(obligation_id):
+    if obligation := Obligations(call.container).find(obligation_id):
         return obligation
     raise Refusal("not_found", "There is no such obligation. Use an id from GET /v1/admin/obligations.")
 
@@ -41,7 +41,7 @@ routes = Routes("Admins", {"game_id": _find_log, "obligation_id": _find_obligati
 )
 def list_obligations(call: Call) -> dict[str, Any]:
     """What is owed and has not reached its wallet, and why."""
-    obligations = Obligations(call.house)
+    obligations = Obligations(call.container)
     found, after = obligations.page(call.query.get("cursor", ""), call.query["limit"])
     return page([obligations.shown(each) for each in found], after)
 
@@ -55,7 +55,7 @@ def retry_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
     This can never pay twice. It does nothing to an obligation that is no longer owed.
     """
     call.require_valid()
-    remedies.retry(call.house, obligation, _admin(call), call.request.name if call.request else None)
+    remedies.retry(call.container, obligation, _admin(call), call.request.name if call.request else None)
     return _as_it_stands(call, obligation)
 
 
@@ -75,7 +75,7 @@ def resolve_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
     A pool, and a rollback in the built-in ledger, can only be retried.
     """
     call.require_valid()
-    remedies.resolve(call.house, obligation, _admin(call))
+    remedies.resolve(call.container, obligation, _admin(call))
     return _as_it_stands(call, obligation)
 
 
@@ -87,7 +87,7 @@ def verify_game(call: Call, game_id: str) -> dict[str, Any]:
     """
     call.require_valid()
     try:
-        state = verify_stored(PacedLog(call.house.store), game_id)
+        state = verify_stored(PacedLog(call.container.store), game_id)
     except Unsound as fault:
         return {"game_id": game_id, "sound": False, "version": fault.version, "reason": fault.reason}
     return {"game_id": game_id, "sound": True, "version": state.version, "reason": None}
@@ -99,5 +99,5 @@ def _admin(call: Call) -> str:
 
 
 def _as_it_stands(call: Call, obligation: Obligation) -> dict[str, Any]:
-    obligations = Obligations(call.house)
+    obligations = Obligations(call.container)
     return obligations.shown(obligations.find(obligation.id) or obligation)

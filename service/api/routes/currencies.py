@@ -22,5 +22,5 @@ def list_currencies(call: Call) -> dict[str, Any]:
     ISO 4217's codes, `CHIP`, and those of `SPADILLE_CURRENCIES`, which come before ISO's. Browsers' own tables differ
     from ISO's for some codes, such as `HUF`. Show a currency that is not listed in its minor units.
     """
-    decimals = _DECIMALS | dict(call.house.settings.currencies)
+    decimals = _DECIMALS | dict(call.container.settings.currencies)
     return page([{"code": code, "decimals": places} for code, places in sorted(decimals.items())])

@@ -42,7 +42,7 @@ def list_events(call: Call, game: Game) -> dict[str, Any]:
     after = _require_in_log(game, int(call.query.get("cursor", call.query["after"])))
     if after == game.state.version and call.query["wait"]:
         game = _wait_for_more(call, game, call.query["wait"])
-    pages = event_pages(call.house.games, game, after, after + call.query["limit"])
+    pages = event_pages(call.container.games, game, after, after + call.query["limit"])
     shown = [rules.show(event, game.state, call.viewer) for events in pages for event in events]
     last = after + len(shown)
     return page(shown, last if shown and last < game.state.version else None)
@@ -75,7 +75,7 @@ def stream_events(call: Call, game: Game) -> Response:
     watch = call.hub.watch(game, call.viewer, call.http.environ)
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
     return Response(
-        Stream(call.house.games, watch, after),
+        Stream(call.container.games, watch, after),
         headers=headers,
         content_type="text/event-stream; charset=utf-8",
         direct_passthrough=True,
@@ -117,8 +117,8 @@ def get_proof(call: Call, game: Game) -> dict[str, Any] | Response:
     if not game.state.over:
         raise Refusal("wrong_phase", "The proof holds the seed, so it waits until the game is finished or cancelled.")
     if game.state.version <= PAGE_EVENTS:
-        return rules.proof(game.state, call.house.games.events(game, 0, game.state.version), call.viewer)
-    parts = _long_proof(call.house.games, game, call.viewer)
+        return rules.proof(game.state, call.container.games.events(game, 0, game.state.version), call.viewer)
+    parts = _long_proof(call.container.games, game, call.viewer)
     # The first is made now, while trouble can still be a 503. Later trouble breaks the connection off.
     return Response(chain([next(parts)], parts), content_type="application/json")
 
@@ -145,7 +145,7 @@ def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
     seen, give_up = game.state.version, time.monotonic() + seconds
     try:
         # Read after starting to watch, or an event in between would be missed.
-        game = call.house.games.load(game.state.id)
+        game = call.container.games.load(game.state.id)
         while game.state.version == seen and watch.wait(give_up - time.monotonic()) and watch.open:
             game = watch.latest()
     finally:

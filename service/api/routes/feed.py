@@ -34,7 +34,7 @@ def list_feed(call: Call) -> dict[str, Any]:
     Store `next_cursor` in the same transaction as what you make of the events. They are kept for 72 hours by default.
     A cursor that would miss any, or is from before a restore, gets `cursor_expired`.
     """
-    if not call.house.settings.feed_hours:
+    if not call.container.settings.feed_hours:
         raise Refusal("not_found", "This service keeps no feed: SPADILLE_FEED_HOURS is 0.")
     cursor = _cursor(call)
     found = _wait_for_events(call, cursor) if call.query["wait"] else _read(call, cursor)
@@ -44,7 +44,7 @@ def list_feed(call: Call) -> dict[str, Any]:
 
 
 def _cursor(call: Call) -> Cursor:
-    store, given = call.house.store, call.query.get("cursor")
+    store, given = call.container.store, call.query.get("cursor")
     if given in (None, "now"):
         return entries.newest(store) if given else entries.oldest(store)
     try:
@@ -54,7 +54,7 @@ def _cursor(call: Call) -> Cursor:
 
 
 def _read(call: Call, cursor: Cursor) -> Page:
-    return read_page(call.house, cursor, call.query.get("types"), call.query["limit"])
+    return read_page(call.container, cursor, call.query.get("types"), call.query["limit"])
 
 
 def _wait_for_events(call: Call, cursor: Cursor) -> Page:

@@ -48,7 +48,7 @@ def create_game(call: Call) -> Response:
     This does not seat you: `ante` does. Only the platform may set `rake_bps` or `reserved`, or outside `CHIP` the
     `dealer`. A player may have 20 tables waiting at once.
     """
-    wanted, request, keys = call.body, call.request, call.house.store.keys
+    wanted, request, keys = call.body, call.request, call.container.store.keys
     require_no_rake_named(call, wanted)
     # A repeat has to look in the same partition, knowing only its key.
     partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
@@ -70,12 +70,12 @@ def list_games(call: Call) -> dict[str, Any]:
     query = call.query
     statuses = [query["status"]] if "status" in query else rules.STATUSES
     search = lobby.Search(_scope(call), statuses, query.get("variant"), query.get("currency"), query.get("ante"))
-    game_ids, before = call.house.lobby.page(search, query.get("cursor"), query["limit"])
-    held, views, unreadable = call.house.holds.among(game_ids), [], []
+    game_ids, before = call.container.lobby.page(search, query.get("cursor"), query["limit"])
+    held, views, unreadable = call.container.holds.among(game_ids), [], []
     for game_id in game_ids:
         try:
             with reading(game_id):
-                if (game := call.house.games.find(game_id)) and search.finds(game.state):
+                if (game := call.container.games.find(game_id)) and search.finds(game.state):
                     views.append(view_for_caller(call, game.state, game_id in held))
         except Unreadable:
             unreadable.append(game_id)
@@ -98,7 +98,7 @@ def get_game(call: Call, game: Game) -> Response:
     if version > state.version:
         raise Refusal("ahead_of_log", f"The game's last event is number {state.version}.")
     response: Response = JsonResponse(
-        view_for_caller(call, state if version == state.version else state_as_of(call.house.games, game, version))
+        view_for_caller(call, state if version == state.version else state_as_of(call.container.games, game, version))
     )
     tag = digest(response.get_data())
     if call.http.if_none_match.contains_weak(tag):
@@ -123,8 +123,8 @@ def get_odds(call: Call, game: Game) -> dict[str, Any]:
 @routes.add("GET /v1/records", who=ANY_CALLER, answers={200: contract.Records})
 def get_records(call: Call) -> dict[str, Any]:
     """The longest safe draws, here and at real tables."""
-    draws = longest_safe_draws(call.house.store, RECORDS_SHOWN)
-    profiles = call.house.profiles.covering([draw.player for draw in draws])
+    draws = longest_safe_draws(call.container.store, RECORDS_SHOWN)
+    profiles = call.container.profiles.covering([draw.player for draw in draws])
     items = [
         {
             "count": draw.cards,

@@ -22,10 +22,10 @@ def check_health(call: Call) -> dict[str, Any]:
 @routes.add("GET /readyz", who=ANYONE, answers={200: Health}, errors=("unavailable",))
 def check_readiness(call: Call) -> dict[str, Any]:
     """Whether the store takes writes, and a worker that can use its queue was heard from in the last five seconds."""
-    store = call.house.store
+    store = call.container.store
     if trouble := store_trouble(store):
         raise Refusal("unavailable", trouble)
-    if not call.house.pulse.workers_alive():
+    if not call.container.heartbeat.workers_alive():
         trouble = store.call("GET", store.keys.shared(WORKER_TROUBLE))
         raise Refusal("unavailable", f"Nobody is paid. {trouble}" if trouble else NO_WORKER)
     return {"status": "ok"}

@@ -26,8 +26,8 @@ def list_holds(call: Call) -> dict[str, Any]:
     Each makes no move, runs no clock and pays nothing until it is released, cancelled or voided.
     """
     most = call.query["limit"]
-    ids = list(islice(call.house.holds.ids(call.query.get("cursor", "")), most + 1))
-    holds = filter(None, map(call.house.holds.find, ids[:most]))
+    ids = list(islice(call.container.holds.ids(call.query.get("cursor", "")), most + 1))
+    holds = filter(None, map(call.container.holds.find, ids[:most]))
     return page([_shown(call, hold) for hold in holds], ids[most - 1] if len(ids) > most else None)
 
 
@@ -46,7 +46,7 @@ def release_game(call: Call, game: Game) -> dict[str, Any]:
     checked = call.body.get("wallet_checked", False)
     assert call.caller.key_id
     outcome = holding.release(
-        call.house, game.state.id, call.caller.key_id, wallet_checked=checked, request=call.request
+        call.container, game.state.id, call.caller.key_id, wallet_checked=checked, request=call.request
     )
     return move_result(call, outcome)
 
@@ -65,14 +65,14 @@ def void_game(call: Call, game: Game) -> dict[str, Any]:
     """
     call.require_valid()
     assert call.caller.key_id
-    written_off = holding.void(call.house, game.state.id, call.caller.key_id)
-    state = call.house.games.load(game.state.id).state
+    written_off = holding.void(call.container, game.state.id, call.caller.key_id)
+    state = call.container.games.load(game.state.id).state
     return {"resolved": [each._asdict() for each in written_off], "game": view_for_caller(call, state)}
 
 
 def _shown(call: Call, hold: Hold) -> dict[str, Any]:
     try:
-        game = call.house.games.find(hold.game_id)
+        game = call.container.games.find(hold.game_id)
     except Unreadable:
         game = None
     return {

@@ -33,15 +33,15 @@ def find_match(call: Call) -> dict[str, Any]:
     when it is full, or with `min_players` when its lobby runs out.
     """
     require_no_rake_named(call, call.body)
-    house, settings = call.house, house_settings(call, {"start_on_expiry": True, **call.body})
+    container, settings = call.container, house_settings(call, {"start_on_expiry": True, **call.body})
     wanted = table_as_opened(new_game_id(0), settings, TABLE)
     require_may_open(call, wanted.table)
     require_may_stake(call, wanted.table, 0)
-    matchmaking = Matchmaking(house.store, wanted, call.caller.actor)
+    matchmaking = Matchmaking(container.store, wanted, call.caller.actor)
     if not (game_id := matchmaking.pick()):
         if matchmaking.count_waiting_for_player() >= MAX_OPEN_TABLES:
             raise Refusal("limit_reached", f"{MAX_OPEN_TABLES} tables that were opened for you are still waiting.")
         game_id = matchmaking.pick_or_name_new()
-    game = house.games.find(game_id)
-    state = game.state if game else house.commands.open_table(game_id, settings, TABLE)
+    game = container.games.find(game_id)
+    state = game.state if game else container.commands.open_table(game_id, settings, TABLE)
     return view_for_caller(call, state, held=False)

@@ -31,7 +31,7 @@ def _cancel(call: Call, game: Game, name: str) -> dict[str, Any]:
     assert by
     checked = body.get("wallet_checked", False)
     outcome = holding.cancel(
-        call.house, game.state.id, by, body.get("reason"), wallet_checked=checked, request=call.request
+        call.container, game.state.id, by, body.get("reason"), wallet_checked=checked, request=call.request
     )
     return move_result(call, outcome)
 
@@ -41,21 +41,21 @@ def _add_bots(call: Call, game: Game, name: str) -> dict[str, Any]:
     try:
         require_room_for_bots(call, game.state)
     except Refusal as refusal:
-        return move_result(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
+        return move_result(call, call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal))
     seeds = [secrets.token_urlsafe(12) for _ in range(body["count"])]
     return move_result(call, _submit(call, game, name, body | {"client_seeds": seeds}))
 
 
 def _rematch(call: Call, game: Game, name: str) -> dict[str, Any]:
     _checked_body(call, game, name)
-    house, game = call.house, call.house.games.load(game.state.id)
-    house.holds.require_free(game.state.id)
-    link = {"game_id": rematch_id(game.state.id, epoch.current(house.store, partition_of(game.state.id)))}
+    container, game = call.container, call.container.games.load(game.state.id)
+    container.holds.require_free(game.state.id)
+    link = {"game_id": rematch_id(game.state.id, epoch.current(container.store, partition_of(game.state.id)))}
     # The table comes before the link to it. Its id is fixed, so a retry after a crash finds it there.
     if rules.decide(game.state, Command(name, call.caller.actor, link, game.state.updated_at)):
         open_table(call, link["game_id"], rules.rematch_settings(game.state), None)
     events, state, _ = _submit(call, game, name, link)
-    events = events or [event for event in house.log.events(state.id) if event.type == "rematch_opened"]
+    events = events or [event for event in container.log.events(state.id) if event.type == "rematch_opened"]
     return move_result(call, Outcome(events, state))
 
 
@@ -65,7 +65,7 @@ def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
         if rules.MOVES[name].STAKES:
             require_may_stake(call, game.state.table, body.get("amount", 0))
     except Refusal as refusal:
-        return move_result(call, call.house.commands.repeat_or_refuse(game.state.id, call.request, refusal))
+        return move_result(call, call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal))
     return move_result(call, _submit(call, game, name, body))
 
 
@@ -74,14 +74,14 @@ def _checked_body(call: Call, game: Game, name: str) -> dict[str, Any]:
         call.require_valid()
     except Refusal:
         # A 403 comes before a 422.
-        rules.authorize(call.house.games.load(game.state.id).state, name, call.caller.actor)
+        rules.authorize(call.container.games.load(game.state.id).state, name, call.caller.actor)
         raise
     # An invite in the query serves as well as one in the body.
     return {"invite": call.invite, **call.body} if name == "ante" and call.invite else call.body
 
 
 def _submit(call: Call, game: Game, name: str, body: dict[str, Any]) -> Outcome:
-    return call.house.commands.submit(game.state.id, Command(name, call.caller.actor, body, 0), call.request)
+    return call.container.commands.submit(game.state.id, Command(name, call.caller.actor, body, 0), call.request)
 
 
 def _add_route(move: type[CommandData]) -> None:

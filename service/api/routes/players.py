@@ -31,8 +31,8 @@ def register_player(call: Call) -> Response:
 
     201 for a new `external_id`. Otherwise 200, with the same id and the name as now sent.
     """
-    player, new = call.house.players.register(call.body["external_id"], call.body["name"])
-    call.house.profiles.forget(player.id)
+    player, new = call.container.players.register(call.body["external_id"], call.body["name"])
+    call.container.profiles.forget(player.id)
     return JsonResponse(_session(call, player), 201 if new else 200)
 
 
@@ -51,10 +51,10 @@ def create_guest(call: Call) -> dict[str, Any]:
     up 500 guests an hour.
     """
     _require_guests(call)
-    name, settings = call.body["name"], call.house.settings
+    name, settings = call.body["name"], call.container.settings
     if settings.rate_limit:
-        admit_guest(call.house.store, call.network)
-    return _session(call, guests.welcome(call.house, name))
+        admit_guest(call.container.store, call.network)
+    return _session(call, guests.welcome(call.container, name))
 
 
 @routes.add("POST /v1/tokens", who=(PLAYER,), body=contract.Empty, answers={200: contract.Session}, key=None)
@@ -68,14 +68,14 @@ def refresh_token(call: Call) -> dict[str, Any]:
     _require_guests(call)
     call.require_valid()
     player = find_player(call, "me")
-    guests.extend_stay(call.house, player.id)
+    guests.extend_stay(call.container, player.id)
     return _session(call, player)
 
 
 @routes.add("GET /v1/players", who=STAFF, query=contract.PlayerSearch, answers={200: contract.PlayerPage})
 def find_players(call: Call) -> dict[str, Any]:
     """Find a player by the platform's own id."""
-    player = call.house.players.by_external_id(call.query["external_id"])
+    player = call.container.players.by_external_id(call.query["external_id"])
     return page([_shown(player)] if player else [])
 
 
@@ -94,8 +94,8 @@ def get_player(call: Call, player: Player) -> dict[str, Any]:
 )
 def update_player(call: Call, player: Player) -> dict[str, Any]:
     """Rename a player, suspend them, or lift a suspension."""
-    changed = call.house.players.update(player.id, **call.body)
-    call.house.profiles.forget(player.id)
+    changed = call.container.players.update(player.id, **call.body)
+    call.container.profiles.forget(player.id)
     return _shown(changed)
 
 
@@ -106,12 +106,12 @@ def delete_player(call: Call, player: Player) -> Response:
     Their games and transactions remain, under the opaque id. Play money is forfeited; other money must be withdrawn
     first. Registering the external id again makes a new player.
     """
-    erase_player(call.house, player.id)
+    erase_player(call.container, player.id)
     return Response(status=204)
 
 
 def _require_guests(call: Call) -> None:
-    if not call.house.settings.guests:
+    if not call.container.settings.guests:
         raise Refusal(
             "forbidden", "This service takes no guests. Get a token from its platform, or set SPADILLE_GUESTS=on."
         )

@@ -38,7 +38,7 @@ def get_reconciliation(call: Call) -> dict[str, Any]:
     if not _reconciling.acquire(timeout=QUEUE_SECONDS):
         raise Refusal("unavailable", "Another reconciliation is still running. Ask again when it is done.")
     try:
-        return reconcile(call.house, let_others_run)
+        return reconcile(call.container, let_others_run)
     finally:
         _reconciling.release()
 
@@ -58,4 +58,4 @@ def mark_discrepancy(call: Call, discrepancy_id: str) -> dict[str, Any]:
     """
     call.require_valid()
     assert call.caller.key_id
-    return mark_handled(call.house.store, discrepancy_id, call.caller.key_id, call.body["note"]).shown()
+    return mark_handled(call.container.store, discrepancy_id, call.caller.key_id, call.body["note"]).shown()

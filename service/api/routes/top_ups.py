@@ -37,4 +37,4 @@ def top_up_guest(call: Call) -> dict[str, Any]:
         raise suspension()
     call.require_valid()
     now = now_ms()
-    return {"transaction": top_up(call.house, guest.id, now).shown(), "next_at": rfc3339(next_top_up_at(now))}
+    return {"transaction": top_up(call.container, guest.id, now).shown(), "next_at": rfc3339(next_top_up_at(now))}

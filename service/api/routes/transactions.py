@@ -8,7 +8,7 @@ from typing import Any
 from flask import Response
 
 from events.admin import transactions as statement
-from events.bootstrap import House
+from events.bootstrap import Container
 from service.api.calls import Call, page
 from service.api.operations import STAFF, Routes
 from service.api.schemas import transactions as contract
@@ -39,23 +39,23 @@ def list_transactions(call: Call) -> dict[str, Any] | Response:
     CSV has no pages and ignores `limit`. It is whole only if its final line has `last_row` true, or is the header.
     Text that a spreadsheet would take for a formula is given a leading apostrophe.
     """
-    house, query = call.house, call.query
+    container, query = call.container, call.query
     span = statement.Span.between(query.get("start"), query.get("end"), query.get("cursor"))
     if "game" in query:
-        rows = statement.of_game(house, house.games.load(query["game"]), span)
+        rows = statement.of_game(container, container.games.load(query["game"]), span)
     else:
-        rows = statement.of_all(house, span)
+        rows = statement.of_all(container, span)
     accepted = call.http.accept_mimetypes.best_match(["application/json", "text/csv", "text/csv; charset=utf-8"])
     wanted = query.get("format", accepted or "json")
     if "json" not in wanted:
         columns = CSV_COLUMNS + (MORE_COLUMNS if query.get("columns") == "all" else ())
-        return _as_csv(house, rows, columns, codecs.BOM_UTF8 if wanted == "excel" else b"")
+        return _as_csv(container, rows, columns, codecs.BOM_UTF8 if wanted == "excel" else b"")
     found = list(islice(rows, query["limit"]))
-    return page(_shown(house, found), contract.cursor_after(found[-1]) if next(rows, None) else None)
+    return page(_shown(container, found), contract.cursor_after(found[-1]) if next(rows, None) else None)
 
 
-def _as_csv(house: House, rows: Iterator[Movement], columns: tuple[str, ...], start: bytes) -> Response:
-    chunks = csv_chunks(columns, iter(lambda: _shown(house, list(islice(rows, CSV_BATCH))), []))
+def _as_csv(container: Container, rows: Iterator[Movement], columns: tuple[str, ...], start: bytes) -> Response:
+    chunks = csv_chunks(columns, iter(lambda: _shown(container, list(islice(rows, CSV_BATCH))), []))
     # The first is made now, while trouble can still be a 503. Later trouble breaks the connection off.
     return Response(
         chain([start + next(chunks)], chunks),
@@ -64,10 +64,10 @@ def _as_csv(house: House, rows: Iterator[Movement], columns: tuple[str, ...], st
     )
 
 
-def _shown(house: House, rows: list[Movement]) -> list[dict[str, Any]]:
-    players = house.players.many(list({row.player for row in rows if row.player}))
+def _shown(container: Container, rows: list[Movement]) -> list[dict[str, Any]]:
+    players = container.players.many(list({row.player for row in rows if row.player}))
     external_ids = {player.id: player.external_id for player in players.values() if player}
     return [
         row.shown() | {"external_id": external_ids.get(row.player or "")} | outcome
-        for row, outcome in zip(rows, statement.outcomes(house, rows), strict=True)
+        for row, outcome in zip(rows, statement.outcomes(container, rows), strict=True)
     ]

@@ -19,7 +19,7 @@ def get_wallet(call: Call, player: Player) -> dict[str, Any]:
 
     Money in a platform's own wallet is not here.
     """
-    return {"balances": call.house.ledger.balances(player.id)}
+    return {"balances": call.container.ledger.balances(player.id)}
 
 
 @routes.add(
@@ -31,10 +31,12 @@ def get_wallet(call: Call, player: Player) -> dict[str, Any]:
 )
 def list_player_transactions(call: Call, player: Player) -> dict[str, Any]:
     """The entries behind a player's balances."""
-    stop = call.house.ledger.count_entries(player.id)
+    stop = call.container.ledger.count_entries(player.id)
     stop = min(stop, int(call.query.get("cursor", stop)))
     start = max(0, stop - call.query["limit"])
-    return page([entry.shown() for entry in reversed(call.house.ledger.entries(player.id, start, stop))], start or None)
+    return page(
+        [entry.shown() for entry in reversed(call.container.ledger.entries(player.id, start, stop))], start or None
+    )
 
 
 @routes.add(
@@ -53,9 +55,9 @@ def deposit(call: Call, player: Player) -> dict[str, Any]:
     if player.guest and call.body["currency"] != PLAY_MONEY:
         raise Refusal("forbidden", f"A guest holds only {PLAY_MONEY}. Register a player for other money.")
     key = _checked_key(call)
-    if call.house.wallet_for(call.body["currency"]) != LEDGER:
+    if call.container.wallet_for(call.body["currency"]) != LEDGER:
         raise _kept_elsewhere(call)
-    return call.house.cashier.move("deposit", player.id, call.body["amount"], call.body["currency"], key).shown()
+    return call.container.cashier.move("deposit", player.id, call.body["amount"], call.body["currency"], key).shown()
 
 
 @routes.add(
@@ -73,9 +75,9 @@ def withdraw(call: Call, player: Player) -> dict[str, Any]:
     """
     key, currency = _checked_key(call), call.body["currency"]
     # What the ledger held before the platform brought its own wallet can still be taken out.
-    if call.house.wallet_for(currency) != LEDGER and currency not in call.house.ledger.balances(player.id):
+    if call.container.wallet_for(currency) != LEDGER and currency not in call.container.ledger.balances(player.id):
         raise _kept_elsewhere(call)
-    return call.house.cashier.move("withdrawal", player.id, call.body["amount"], currency, key).shown()
+    return call.container.cashier.move("withdrawal", player.id, call.body["amount"], currency, key).shown()
 
 
 def _checked_key(call: Call) -> str:

@@ -21,14 +21,14 @@ LOOK_UP_SECONDS = 3
 
 
 def find_webhook(call: Call, webhook_id: str) -> Endpoint:
-    if endpoint := Endpoints(call.house.store).get(webhook_id):
+    if endpoint := Endpoints(call.container.store).get(webhook_id):
         return endpoint
     raise no_such_webhook()
 
 
 def find_delivery(call: Call, delivery_id: str) -> Delivery:
     assert call.http.view_args
-    if delivery := Deliveries(call.house.store, call.http.view_args["webhook_id"]).get(delivery_id):
+    if delivery := Deliveries(call.container.store, call.http.view_args["webhook_id"]).get(delivery_id):
         return delivery
     raise no_such_delivery()
 
@@ -50,7 +50,7 @@ def create_webhook(call: Call) -> dict[str, Any]:
 
     There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order.
     """
-    endpoints, body = Endpoints(call.house.store), call.body
+    endpoints, body = Endpoints(call.container.store), call.body
     endpoint = endpoints.made_by(call.request)
     if endpoint is None:
         _require_public(call, body["url"])
@@ -62,7 +62,7 @@ def create_webhook(call: Call) -> dict[str, Any]:
 @routes.add("GET /v1/webhooks", who=(PLATFORM,), answers={200: contract.WebhookPage})
 def list_webhooks(call: Call) -> dict[str, Any]:
     """List the webhooks."""
-    return page([_with_backlog(call, endpoint) for endpoint in Endpoints(call.house.store).all()])
+    return page([_with_backlog(call, endpoint) for endpoint in Endpoints(call.container.store).all()])
 
 
 @routes.add("GET /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={200: contract.Webhook})
@@ -78,7 +78,7 @@ def resume_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
     """
     call.require_valid()
-    Deliveries(call.house.store, endpoint.id).resume()
+    Deliveries(call.container.store, endpoint.id).resume()
     return _with_backlog(call, endpoint)
 
 
@@ -88,7 +88,7 @@ def delete_webhook(call: Call, endpoint: Endpoint) -> Response:
 
     An attempt that has already started may still arrive.
     """
-    endpoints = Endpoints(call.house.store)
+    endpoints = Endpoints(call.container.store)
     endpoints.delete(endpoint.id)
     endpoints.spread()
     return Response(status=204)
@@ -106,7 +106,7 @@ def rotate_webhook_secret(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     For `overlap_seconds` each delivery is signed with both the new secret and the one before it.
     """
     overlap_ms = call.body["overlap_seconds"] * SECOND_MS
-    rotated = Endpoints(call.house.store).rotate(endpoint.id, overlap_ms, call.request)
+    rotated = Endpoints(call.container.store).rotate(endpoint.id, overlap_ms, call.request)
     return _described(rotated) | {"secret": rotated.secret}
 
 
@@ -123,7 +123,7 @@ def list_deliveries(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     """
     query, most = call.query, call.query["limit"]
     before = int(query["cursor"]) if "cursor" in query else None
-    found = Deliveries(call.house.store, endpoint.id).newest(most + 1, before, query.get("status"))
+    found = Deliveries(call.container.store, endpoint.id).newest(most + 1, before, query.get("status"))
     return page([_shown(delivery) for _, delivery in found[:most]], found[most - 1][0] if len(found) > most else None)
 
 
@@ -139,13 +139,13 @@ def resend_delivery(call: Call, endpoint: Endpoint, delivery: Delivery) -> dict[
     It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
     """
     call.require_valid()
-    return _shown(Deliveries(call.house.store, endpoint.id).resend(delivery.id, call.request))
+    return _shown(Deliveries(call.container.store, endpoint.id).resend(delivery.id, call.request))
 
 
 def _require_public(call: Call, url: str) -> None:
     # A name's look-up takes no timeout.
     pool = ThreadPoolExecutor(1)
-    look_up = pool.submit(Guard(call.house.settings.webhook_allow).addresses, urlsplit(url).hostname or "")
+    look_up = pool.submit(Guard(call.container.settings.webhook_allow).addresses, urlsplit(url).hostname or "")
     pool.shutdown(wait=False)
     try:
         look_up.result(LOOK_UP_SECONDS)
@@ -168,7 +168,7 @@ def _described(endpoint: Endpoint) -> dict[str, Any]:
 
 
 def _with_backlog(call: Call, endpoint: Endpoint) -> dict[str, Any]:
-    deliveries = Deliveries(call.house.store, endpoint.id)
+    deliveries = Deliveries(call.container.store, endpoint.id)
     wishes = {name: moment and rfc3339(moment) for name, moment in deliveries.wishes()._asdict().items()}
     return _described(endpoint) | deliveries.backlog()._asdict() | wishes
 

@@ -3,7 +3,7 @@
 from marshmallow import Schema, fields
 
 from events.admin.repair import acts, obligations
-from service.api.schemas.fields import Answer, cursor, limit, next_cursor, one_of, said
+from service.api.schemas.fields import Answer, cursor, limit, next_cursor, one_of, response_field
 from spadille.accounts.wallet import LEDGER, PLATFORM_WALLET
 
 _GAME = "2fq4c7n5mzt3w6xe"
@@ -17,8 +17,8 @@ class ObligationPaging(Schema):
 
 class AdminAct(Answer):
     act = one_of(("retry", "resolve"), "What was done.", required=True)
-    by = said(fields.String, "Which admin key did it, as in an event's `by`.")
-    at = said(fields.DateTime, "When.")
+    by = response_field(fields.String, "Which admin key did it, as in an event's `by`.")
+    at = response_field(fields.DateTime, "When.")
 
 
 class Obligation(Answer):
@@ -42,38 +42,44 @@ class Obligation(Answer):
         "next_attempt_at": "2027-01-01T20:00:42.000Z",
         "acts": [],
     }
-    id = said(fields.String, "A payout's is also its transaction id.")
+    id = response_field(fields.String, "A payout's is also its transaction id.")
     kind = one_of(
         obligations.KINDS,
         "A `payout` is a win or a refund, `side_bets` a pool to share out, and a `rollback` a stake to give back.",
         required=True,
     )
     status = one_of(obligations.STATUSES, "`resolved` is paid by other means.", required=True)
-    game_id = said(fields.String, "The game that owes it.")
-    player = said(fields.String, "Null for a pool.", allow_none=True)
-    amount = said(fields.Integer, "In minor units.")
-    currency = said(fields.String, "The currency.")
-    reason = said(fields.String, "As in a transaction.")
+    game_id = response_field(fields.String, "The game that owes it.")
+    player = response_field(fields.String, "Null for a pool.", allow_none=True)
+    amount = response_field(fields.Integer, "In minor units.")
+    currency = response_field(fields.String, "The currency.")
+    reason = response_field(fields.String, "As in a transaction.")
     wallet = one_of((LEDGER, PLATFORM_WALLET), "Where the table's money is kept.", required=True)
-    transaction_id = said(fields.String, "The id that the wallet is sent. Null for a pool.", allow_none=True)
-    debit_id = said(fields.String, "For a rollback, the debit that it undoes.", allow_none=True)
-    resolved_by = said(fields.String, "The admin key that resolved it, as in an event's `by`.", allow_none=True)
-    held = said(fields.Boolean, "Its game is held, so it is neither paid nor can be resolved.")
-    since = said(fields.DateTime, "When it came to be owed.")
-    attempts = said(fields.Integer, "How many have failed. If it stays 0, see whether a worker is running.")
-    last_error = said(fields.String, "Why the last attempt failed.", allow_none=True)
-    next_attempt_at = said(fields.DateTime, "Null when none is planned.", allow_none=True)
-    acts = said(fields.List, f"Oldest first. A game keeps its last {acts.MOST_KEPT}.", fields.Nested(AdminAct))
+    transaction_id = response_field(fields.String, "The id that the wallet is sent. Null for a pool.", allow_none=True)
+    debit_id = response_field(fields.String, "For a rollback, the debit that it undoes.", allow_none=True)
+    resolved_by = response_field(
+        fields.String, "The admin key that resolved it, as in an event's `by`.", allow_none=True
+    )
+    held = response_field(fields.Boolean, "Its game is held, so it is neither paid nor can be resolved.")
+    since = response_field(fields.DateTime, "When it came to be owed.")
+    attempts = response_field(fields.Integer, "How many have failed. If it stays 0, see whether a worker is running.")
+    last_error = response_field(fields.String, "Why the last attempt failed.", allow_none=True)
+    next_attempt_at = response_field(fields.DateTime, "Null when none is planned.", allow_none=True)
+    acts = response_field(
+        fields.List, f"Oldest first. A game keeps its last {acts.MOST_KEPT}.", fields.Nested(AdminAct)
+    )
 
 
 class ObligationPage(Answer):
-    items = said(fields.List, "In the order of their ids, so that a game's are together.", fields.Nested(Obligation))
+    items = response_field(
+        fields.List, "In the order of their ids, so that a game's are together.", fields.Nested(Obligation)
+    )
     next_cursor = next_cursor()
 
 
 class Verdict(Answer):
     EXAMPLE = {"game_id": _GAME, "sound": False, "version": 17, "reason": "cards_drawn has the wrong cards"}
-    game_id = said(fields.String, "The game.")
-    sound = said(fields.Boolean, "Whether the rules give exactly this log.")
-    version = said(fields.Integer, "The last event of a sound log, or the first bad one of another.")
-    reason = said(fields.String, "What is wrong with that event. It never holds a secret.", allow_none=True)
+    game_id = response_field(fields.String, "The game.")
+    sound = response_field(fields.Boolean, "Whether the rules give exactly this log.")
+    version = response_field(fields.Integer, "The last event of a sound log, or the first bad one of another.")
+    reason = response_field(fields.String, "What is wrong with that event. It never holds a secret.", allow_none=True)

@@ -10,7 +10,7 @@ from marshmallow import Schema, fields
 
 from service.api.schemas.events import EVENT_DATA
 from service.api.schemas.examples import played_examples
-from service.api.schemas.fields import Body, Reference, one_of, said
+from service.api.schemas.fields import Body, Reference, one_of, response_field
 from service.api.schemas.views import Options
 from service.auth.callers import PLAYER
 from spadille.rules import ADMIN, PLATFORM
@@ -88,7 +88,9 @@ def _event(kind: str, data: type[Schema]) -> type[Schema]:
 
 
 def _unknown_event() -> type[Schema]:
-    schema = _envelope("unknown", said(fields.String, "None of the others."), said(fields.Dict, "Its own fields."))
+    schema = _envelope(
+        "unknown", response_field(fields.String, "None of the others."), response_field(fields.Dict, "Its own fields.")
+    )
     schema.__doc__ = "An event of a type that was added after this description was made. Skip it."
     return schema
 
@@ -96,12 +98,12 @@ def _unknown_event() -> type[Schema]:
 def _envelope(name: str, kind: fields.Field[Any], data: fields.Field[Any]) -> type[Schema]:
     return Schema.from_dict(
         {
-            "game_id": said(fields.String, "The game."),
-            "version": said(fields.Integer, "From 1, without gaps, the same for every viewer."),
+            "game_id": response_field(fields.String, "The game."),
+            "version": response_field(fields.Integer, "From 1, without gaps, the same for every viewer."),
             "type": kind,
-            "at": said(fields.DateTime, "When it happened."),
-            "actor": said(fields.String, "A player's id, `platform`, `admin` or `table`."),
-            "automatic": said(fields.Boolean, "Whether the table made this move for a player."),
+            "at": response_field(fields.DateTime, "When it happened."),
+            "actor": response_field(fields.String, "A player's id, `platform`, `admin` or `table`."),
+            "automatic": response_field(fields.Boolean, "Whether the table made this move for a player."),
             "data": data,
         },
         name=name,

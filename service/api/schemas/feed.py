@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
 
-from service.api.schemas.fields import Answer, Reference, limit, matching, query_number, said
+from service.api.schemas.fields import Answer, Reference, limit, matching, query_number, response_field
 from service.api.schemas.games import MAX_WAIT_SECONDS
 from spadille.rules import EVENT_TYPES
 
@@ -29,10 +29,10 @@ class FeedQuery(Schema):
 
 
 class FeedPage(Answer):
-    items = said(fields.List, "Each game's are in order.", Reference("Event"))
-    next_cursor = said(fields.String, "Send it as `cursor` for the next page. Never null.")
-    more = said(fields.Boolean, "The page stopped short of the end. With `types`, even an empty one can.")
-    unreadable = said(
+    items = response_field(fields.List, "Each game's are in order.", Reference("Event"))
+    next_cursor = response_field(fields.String, "Send it as `cursor` for the next page. Never null.")
+    more = response_field(fields.Boolean, "The page stopped short of the end. With `types`, even an empty one can.")
+    unreadable = response_field(
         fields.List,
         "Games whose events were passed over, as their logs cannot be read.",
         fields.String(),

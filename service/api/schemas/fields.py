@@ -96,7 +96,9 @@ def one_of(choices: tuple[str, ...], description: str, **options: Any) -> fields
     return fields.String(validate=validate.OneOf(choices), metadata=metadata, **options)
 
 
-def said(kind: type[fields.Field[Any]], description: str, *arguments: Any, **options: Any) -> fields.Field[Any]:
+def response_field(
+    kind: type[fields.Field[Any]], description: str, *arguments: Any, **options: Any
+) -> fields.Field[Any]:
     """A field of an answer: always there, unless told otherwise."""
     return kind(*arguments, metadata={"description": description}, **{"required": True, **options})
 
@@ -110,4 +112,4 @@ def limit(default: int, most: int) -> QueryNumber:
 
 
 def next_cursor() -> fields.Field[Any]:
-    return said(fields.String, "Send it as `cursor` for the next page. Null at the end.", allow_none=True)
+    return response_field(fields.String, "Send it as `cursor` for the next page. Null at the end.", allow_none=True)

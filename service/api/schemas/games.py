@@ -18,7 +18,7 @@ from service.api.schemas.fields import (
     one_of,
     opaque,
     query_number,
-    said,
+    response_field,
     whole,
 )
 from service.api.schemas.views import Game, Variant
@@ -84,8 +84,8 @@ class EventQuery(StreamQuery):
 
 
 class GamePage(Answer):
-    items = said(fields.List, "Newest first.", fields.Nested(Game))
-    unreadable = said(
+    items = response_field(fields.List, "Newest first.", fields.Nested(Game))
+    unreadable = response_field(
         fields.List,
         "The games of this page whose logs cannot be read, if there are any.",
         fields.String(),
@@ -95,7 +95,7 @@ class GamePage(Answer):
 
 
 class EventPage(Answer):
-    items = said(fields.List, "Oldest first.", Reference("Event"))
+    items = response_field(fields.List, "Oldest first.", Reference("Event"))
     next_cursor = next_cursor()
 
 
@@ -104,21 +104,23 @@ class StreamTicket(Answer):
         "url": "/v1/games/2fq4c7n5mzt3w6xe/stream?ticket=eyJhbGciOi...",
         "expires_at": "2027-01-02T08:00:00.000Z",
     }
-    url = said(fields.String, "For `EventSource`; resolve it against the service's address. Add `&after=N` to skip.")
-    expires_at = said(fields.DateTime, "Twelve hours on. A stream that is open by then stays open.")
+    url = response_field(
+        fields.String, "For `EventSource`; resolve it against the service's address. Add `&after=N` to skip."
+    )
+    expires_at = response_field(fields.DateTime, "Twelve hours on. A stream that is open by then stays open.")
 
 
 class Proof(Answer):
-    game_id = said(fields.String, "The game.")
-    commitment = said(fields.String, "The SHA-256 of the server seed, public since the table opened.")
-    server_seed = said(fields.String, "32 bytes, in hex.")
-    version = said(fields.Integer, "The last event's, so that a proof that was cut short shows it.")
-    client_seeds = said(fields.List, "In seat order.", fields.String())
-    events = said(fields.List, "The whole log, with its secrets.", Reference("Event"))
+    game_id = response_field(fields.String, "The game.")
+    commitment = response_field(fields.String, "The SHA-256 of the server seed, public since the table opened.")
+    server_seed = response_field(fields.String, "32 bytes, in hex.")
+    version = response_field(fields.Integer, "The last event's, so that a proof that was cut short shows it.")
+    client_seeds = response_field(fields.List, "In seat order.", fields.String())
+    events = response_field(fields.List, "The whole log, with its secrets.", Reference("Event"))
 
 
 class VariantPage(Answer):
-    items = said(fields.List, "Every game.", fields.Nested(Variant))
+    items = response_field(fields.List, "Every game.", fields.Nested(Variant))
     next_cursor = next_cursor()
 
 
@@ -131,22 +133,24 @@ class SafeDraw(Answer):
         "variant": "suicide",
         "at": "2027-01-01T20:00:00.000Z",
     }
-    count = said(fields.Integer, "Cards turned in one draw with no Ace of Spades.")
-    player = said(fields.String, "Who drew them.")
-    name = said(fields.String, "Null once erased.", allow_none=True)
-    game_id = said(fields.String, "Null where the caller may not see the table.", allow_none=True)
-    variant = said(fields.String, "The game that was played.")
-    at = said(fields.DateTime, "When.")
+    count = response_field(fields.Integer, "Cards turned in one draw with no Ace of Spades.")
+    player = response_field(fields.String, "Who drew them.")
+    name = response_field(fields.String, "Null once erased.", allow_none=True)
+    game_id = response_field(fields.String, "Null where the caller may not see the table.", allow_none=True)
+    variant = response_field(fields.String, "The game that was played.")
+    at = response_field(fields.DateTime, "When.")
 
 
 class KnownRecord(Answer):
-    count = said(fields.Integer, "Cards turned safely.")
-    who = said(fields.String, "Null if not known.", allow_none=True)
-    when = said(fields.String, "A year and month. Null if not known.", allow_none=True)
-    note = said(fields.String, "Where the figure comes from.")
+    count = response_field(fields.Integer, "Cards turned safely.")
+    who = response_field(fields.String, "Null if not known.", allow_none=True)
+    when = response_field(fields.String, "A year and month. Null if not known.", allow_none=True)
+    note = response_field(fields.String, "Where the figure comes from.")
 
 
 class Records(Answer):
-    items = said(fields.List, "The ten longest on this service, one for each public table.", fields.Nested(SafeDraw))
-    known = said(fields.List, "The longest known from real tables.", fields.Nested(KnownRecord))
+    items = response_field(
+        fields.List, "The ten longest on this service, one for each public table.", fields.Nested(SafeDraw)
+    )
+    known = response_field(fields.List, "The longest known from real tables.", fields.Nested(KnownRecord))
     next_cursor = next_cursor()

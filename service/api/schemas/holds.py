@@ -2,7 +2,7 @@
 
 from marshmallow import Schema, fields
 
-from service.api.schemas.fields import Answer, Body, Flag, cursor, limit, next_cursor, said
+from service.api.schemas.fields import Answer, Body, Flag, cursor, limit, next_cursor, response_field
 from service.api.schemas.views import Game
 
 
@@ -31,18 +31,20 @@ class Hold(Answer):
         "currency": "USD",
         "players": ["pk3m7q2xw5hd4ab"],
     }
-    game_id = said(fields.String, "The game.")
-    since = said(fields.DateTime, "When it was held.")
-    reason = said(fields.String, "What held it, such as `import` or `hold`.")
-    voided_by = said(fields.String, "The admin key of a void that was cut short: void it again.", allow_none=True)
-    status = said(fields.String, "As in its view, or `unreadable`.")
-    wallet = said(fields.String, "`ledger` or `platform`; null if its log is unreadable.", allow_none=True)
-    currency = said(fields.String, "Null if its log is unreadable.", allow_none=True)
-    players = said(fields.List, "Who is seated.", fields.String())
+    game_id = response_field(fields.String, "The game.")
+    since = response_field(fields.DateTime, "When it was held.")
+    reason = response_field(fields.String, "What held it, such as `import` or `hold`.")
+    voided_by = response_field(
+        fields.String, "The admin key of a void that was cut short: void it again.", allow_none=True
+    )
+    status = response_field(fields.String, "As in its view, or `unreadable`.")
+    wallet = response_field(fields.String, "`ledger` or `platform`; null if its log is unreadable.", allow_none=True)
+    currency = response_field(fields.String, "Null if its log is unreadable.", allow_none=True)
+    players = response_field(fields.List, "Who is seated.", fields.String())
 
 
 class HoldPage(Answer):
-    items = said(fields.List, "In the order of the games' ids.", fields.Nested(Hold))
+    items = response_field(fields.List, "In the order of the games' ids.", fields.Nested(Hold))
     next_cursor = next_cursor()
 
 
@@ -52,14 +54,16 @@ class Release(Body):
 
 
 class WrittenOff(Answer):
-    player = said(fields.String, "Whose money it was, by the log.")
-    kind = said(fields.String, "A `stake` in the pot or the open bets, a `payout` that was owed, or a `rollback`.")
-    amount = said(fields.Integer, "In minor units of the table's currency.")
-    obligation = said(fields.String, "Its id as an obligation; null for a stake.", allow_none=True)
+    player = response_field(fields.String, "Whose money it was, by the log.")
+    kind = response_field(
+        fields.String, "A `stake` in the pot or the open bets, a `payout` that was owed, or a `rollback`."
+    )
+    amount = response_field(fields.Integer, "In minor units of the table's currency.")
+    obligation = response_field(fields.String, "Its id as an obligation; null for a stake.", allow_none=True)
 
 
 class Voided(Answer):
-    resolved = said(
+    resolved = response_field(
         fields.List, "All that was marked resolved with no wallet call, by player.", fields.Nested(WrittenOff)
     )
-    game = said(fields.Nested, "The table now.", Game)
+    game = response_field(fields.Nested, "The table now.", Game)

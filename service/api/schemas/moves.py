@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 from marshmallow import fields
 
 from service.api.schemas.events import without_none
-from service.api.schemas.fields import Answer, Body, Flag, Reference, matching, one_of, opaque, said, whole
+from service.api.schemas.fields import Answer, Body, Flag, Reference, matching, one_of, opaque, response_field, whole
 from service.api.schemas.holds import wallet_checked
 from service.api.schemas.players import Empty
 from service.api.schemas.views import Game
@@ -53,5 +53,5 @@ def body_of(move: type[CommandData]) -> type[Body]:
 
 
 class MoveResult(Answer):
-    events = said(fields.List, "What the move caused, its own event first.", Reference("Event"))
-    game = said(fields.Nested, "The table now.", Game)
+    events = response_field(fields.List, "What the move caused, its own event first.", Reference("Event"))
+    game = response_field(fields.Nested, "The table now.", Game)

@@ -12,7 +12,7 @@ from service.api.schemas.fields import (
     limit,
     next_cursor,
     one_of,
-    said,
+    response_field,
     text,
 )
 from spadille.accounts.movements import SIDES, Movement
@@ -64,10 +64,10 @@ class EntryPaging(Schema):
 
 class Session(Answer):
     EXAMPLE = {"id": _ANN, "name": "Ann", "token": "eyJhbGciOi...", "expires_at": "2027-01-02T20:00:00.000Z"}
-    id = said(fields.String, "The player's id.")
-    name = said(fields.String, "The player's name.")
-    token = said(fields.String, "Send it as `Authorization: Bearer ...`.")
-    expires_at = said(fields.DateTime, "A day on for a platform's player, and 30 days for a guest.")
+    id = response_field(fields.String, "The player's id.")
+    name = response_field(fields.String, "The player's name.")
+    token = response_field(fields.String, "Send it as `Authorization: Bearer ...`.")
+    expires_at = response_field(fields.DateTime, "A day on for a platform's player, and 30 days for a guest.")
 
 
 class Player(Answer):
@@ -79,45 +79,47 @@ class Player(Answer):
         "suspended": False,
         "erased": False,
     }
-    id = said(fields.String, "The id that games and events use.")
-    name = said(fields.String, "Null once erased.", allow_none=True)
-    external_id = said(fields.String, "Null for a guest, and once erased.", allow_none=True)
-    guest = said(fields.Boolean, "Guests see and play `CHIP` tables only.")
-    suspended = said(fields.Boolean, "Whether new stakes are refused.")
-    erased = said(fields.Boolean, "Whether the name and the external id are gone.")
+    id = response_field(fields.String, "The id that games and events use.")
+    name = response_field(fields.String, "Null once erased.", allow_none=True)
+    external_id = response_field(fields.String, "Null for a guest, and once erased.", allow_none=True)
+    guest = response_field(fields.Boolean, "Guests see and play `CHIP` tables only.")
+    suspended = response_field(fields.Boolean, "Whether new stakes are refused.")
+    erased = response_field(fields.Boolean, "Whether the name and the external id are gone.")
 
 
 class PlayerPage(Answer):
-    items = said(fields.List, "The player, or nobody.", fields.Nested(Player))
+    items = response_field(fields.List, "The player, or nobody.", fields.Nested(Player))
     next_cursor = next_cursor()
 
 
 class Wallet(Answer):
     EXAMPLE = {"balances": {"USD": 1000}}
-    balances = said(fields.Dict, "Minor units by currency.", fields.String(), fields.Integer())
+    balances = response_field(fields.Dict, "Minor units by currency.", fields.String(), fields.Integer())
 
 
 class Transaction(Answer):
     EXAMPLE = Movement(1798833600000, "deposit:9f2c51d0", "deposit", "deposit", 1000, "USD", _ANN).shown()
-    transaction_id = said(fields.String, "Unique to this movement. A rollback's is its debit's, then `:rollback`.")
-    at = said(fields.DateTime, "When it was entered.")
+    transaction_id = response_field(
+        fields.String, "Unique to this movement. A rollback's is its debit's, then `:rollback`."
+    )
+    at = response_field(fields.DateTime, "When it was entered.")
     type = one_of(
         tuple(SIDES),
         "A `debit` is a stake, a `credit` a payout, and a `rollback` a stake that came to nothing.",
         required=True,
     )
-    reason = said(
+    reason = response_field(
         fields.String,
         "`ante`, `re_ante`, `buy_back`, `side_bet`, `win`, `side_bet_win`, `dare`, `refund`, or the type again.",
     )
-    amount = said(fields.Integer, "In minor units, and always positive.")
-    currency = said(fields.String, "The currency.")
-    player = said(fields.String, "Null for a rake.", allow_none=True)
-    game_id = said(fields.String, "Null outside a game.", allow_none=True)
-    source = said(fields.String, "`player:ID`, `game:ID`, `platform` or `house`.", data_key="from")
-    destination = said(fields.String, "In the same form as `from`.", data_key="to")
+    amount = response_field(fields.Integer, "In minor units, and always positive.")
+    currency = response_field(fields.String, "The currency.")
+    player = response_field(fields.String, "Null for a rake.", allow_none=True)
+    game_id = response_field(fields.String, "Null outside a game.", allow_none=True)
+    source = response_field(fields.String, "`player:ID`, `game:ID`, `platform` or `house`.", data_key="from")
+    destination = response_field(fields.String, "In the same form as `from`.", data_key="to")
 
 
 class TransactionPage(Answer):
-    items = said(fields.List, "Newest first.", fields.Nested(Transaction))
+    items = response_field(fields.List, "Newest first.", fields.Nested(Transaction))
     next_cursor = next_cursor()

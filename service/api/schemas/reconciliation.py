@@ -6,7 +6,7 @@ from events.admin.audit import report
 from events.admin.audit.kinds import KINDS
 from events.admin.audit.marks import MAX_NOTE_CHARACTERS
 from events.admin.audit.report import COUNTS, MOST_LISTED, OUTSIDE, ROLLBACKS, SET_ASIDE, SOURCES, USES
-from service.api.schemas.fields import Answer, Body, one_of, said, text
+from service.api.schemas.fields import Answer, Body, one_of, response_field, text
 
 _GAME = "2fq4c7n5mzt3w6xe"
 _ANN = "pk3m7q2xw5hd4ab"
@@ -33,7 +33,7 @@ _TOTALS = {
 
 
 def _totals(name: str, parts: tuple[str, ...]) -> type[Schema]:
-    return Answer.from_dict({part: said(fields.Integer, _TOTALS[part]) for part in parts}, name=name)
+    return Answer.from_dict({part: response_field(fields.Integer, _TOTALS[part]) for part in parts}, name=name)
 
 
 _LEDGER = (*SOURCES, *USES, *SET_ASIDE, *ROLLBACKS, "difference")
@@ -48,36 +48,38 @@ class HandledNote(Body):
 
 class Handled(Answer):
     EXAMPLE = {"at": "2027-01-01T20:00:00.000Z", "by": "3f9a1c20", **HandledNote.EXAMPLE}
-    at = said(fields.DateTime, "When it was marked.")
-    by = said(fields.String, "The id of the admin's key, or `command-line`.")
-    note = said(fields.String, "The admin's note.")
+    at = response_field(fields.DateTime, "When it was marked.")
+    by = response_field(fields.String, "The id of the admin's key, or `command-line`.")
+    note = response_field(fields.String, "The admin's note.")
 
 
 class Discrepancy(Answer):
     EXAMPLE = report.Discrepancy(
         "payout_not_in_ledger", KINDS["payout_not_in_ledger"], _GAME, _ANN, f"{_GAME}:41:0", 300, "USD"
     ).shown(None)
-    id = said(fields.String, "The same in every report, for as long as the facts are.")
+    id = response_field(fields.String, "The same in every report, for as long as the facts are.")
     kind = one_of(tuple(KINDS), "\n".join(f"- `{kind}`: {means}" for kind, means in KINDS.items()), required=True)
-    detail = said(fields.String, "What is wrong, in words.")
-    game_id = said(fields.String, "The game, if there is one.", allow_none=True)
-    player = said(fields.String, "The player, if there is one.", allow_none=True)
-    transaction_id = said(fields.String, "The transaction, if there is one.", allow_none=True)
-    amount = said(fields.Integer, "Of the transaction, or of the difference.", allow_none=True)
-    currency = said(fields.String, "The currency, if it is known.", allow_none=True)
-    players = said(fields.List, "All whom it concerns, as far as they are known.", fields.String())
-    remedy = said(fields.String, "What to do about it, in words.")
-    handled = said(fields.Nested, "Null until an admin marks it.", Handled, allow_none=True)
+    detail = response_field(fields.String, "What is wrong, in words.")
+    game_id = response_field(fields.String, "The game, if there is one.", allow_none=True)
+    player = response_field(fields.String, "The player, if there is one.", allow_none=True)
+    transaction_id = response_field(fields.String, "The transaction, if there is one.", allow_none=True)
+    amount = response_field(fields.Integer, "Of the transaction, or of the difference.", allow_none=True)
+    currency = response_field(fields.String, "The currency, if it is known.", allow_none=True)
+    players = response_field(fields.List, "All whom it concerns, as far as they are known.", fields.String())
+    remedy = response_field(fields.String, "What to do about it, in words.")
+    handled = response_field(fields.Nested, "Null until an admin marks it.", Handled, allow_none=True)
 
 
 class Checked(Answer):
-    games = said(fields.Integer, "Logs whose sums were checked.")
-    wallets = said(fields.Integer, "Players' ledgers.")
-    transactions = said(fields.Integer, "Entries in those ledgers.")
-    outside_games = said(fields.Integer, "Those of `games` in the platform's wallet, which nothing was matched with.")
-    imported_games = said(fields.Integer, "Imported for audit, and left out: their money was never here.")
-    archived_games = said(fields.Integer, "Archived. Only each one's sum in the ledger is checked.")
-    held_games = said(fields.Integer, "Waiting for an admin. They unbalance nothing.")
+    games = response_field(fields.Integer, "Logs whose sums were checked.")
+    wallets = response_field(fields.Integer, "Players' ledgers.")
+    transactions = response_field(fields.Integer, "Entries in those ledgers.")
+    outside_games = response_field(
+        fields.Integer, "Those of `games` in the platform's wallet, which nothing was matched with."
+    )
+    imported_games = response_field(fields.Integer, "Imported for audit, and left out: their money was never here.")
+    archived_games = response_field(fields.Integer, "Archived. Only each one's sum in the ledger is checked.")
+    held_games = response_field(fields.Integer, "Waiting for an admin. They unbalance nothing.")
 
 
 class Reconciliation(Answer):
@@ -94,22 +96,28 @@ class Reconciliation(Answer):
         "totals": {"USD": dict.fromkeys(_LEDGER, 0) | {"deposits": 2000, "balances": 1995, "rake": 5}},
         "outside_totals": {},
     }
-    balanced = said(fields.Boolean, "Every discrepancy is handled, and no currency has a `difference`.")
-    at = said(fields.DateTime, "When the reading began.")
-    discrepancies = said(fields.List, f"The first {MOST_LISTED} that are not handled.", fields.Nested(Discrepancy))
-    discrepancy_count = said(fields.Integer, "How many there are in all.")
-    unconfirmed = said(
+    balanced = response_field(fields.Boolean, "Every discrepancy is handled, and no currency has a `difference`.")
+    at = response_field(fields.DateTime, "When the reading began.")
+    discrepancies = response_field(
+        fields.List, f"The first {MOST_LISTED} that are not handled.", fields.Nested(Discrepancy)
+    )
+    discrepancy_count = response_field(fields.Integer, "How many there are in all.")
+    unconfirmed = response_field(
         fields.List,
         f"The first {MOST_LISTED} deposits, withdrawals and grants that were begun and are not in the ledger. They "
         "unbalance nothing. If the platform was told that one succeeded, a failover lost it: send it again.",
         fields.Nested(Discrepancy),
     )
-    unconfirmed_count = said(fields.Integer, "How many there are in all.")
-    handled = said(fields.List, f"The first {MOST_LISTED} that are marked as handled.", fields.Nested(Discrepancy))
-    handled_count = said(fields.Integer, "How many there are in all.")
+    unconfirmed_count = response_field(fields.Integer, "How many there are in all.")
+    handled = response_field(
+        fields.List, f"The first {MOST_LISTED} that are marked as handled.", fields.Nested(Discrepancy)
+    )
+    handled_count = response_field(fields.Integer, "How many there are in all.")
     checked = fields.Nested(Checked, required=True)
-    totals = said(fields.Dict, "The built-in ledger, by currency.", fields.String(), fields.Nested(LedgerTotals))
-    outside_totals = said(
+    totals = response_field(
+        fields.Dict, "The built-in ledger, by currency.", fields.String(), fields.Nested(LedgerTotals)
+    )
+    outside_totals = response_field(
         fields.Dict,
         "Tables in the platform's own wallet, by currency. These are the logs' own sums: the wallet is not asked.",
         fields.String(),

@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from service.api.schemas.fields import Answer, limit, next_cursor, one_of, opaque, said
+from service.api.schemas.fields import Answer, limit, next_cursor, one_of, opaque, response_field
 from service.api.schemas.players import Transaction
 from spadille.accounts.movements import Movement
 from spadille.rules import parse_time
@@ -66,14 +66,14 @@ class PlatformTransaction(Transaction):
         "rolled_back": False,
         "debit_id": None,
     }
-    external_id = said(fields.String, "Null for a rake, a guest or an erased player.", allow_none=True)
-    resolved = said(
+    external_id = response_field(fields.String, "Null for a rake, a guest or an erased player.", allow_none=True)
+    resolved = response_field(
         fields.Boolean, "A credit or a rollback that an admin resolved or voided, in place of a call to the wallet."
     )
-    rolled_back = said(fields.Boolean, "A debit that came to nothing. It may never have reached the wallet.")
-    debit_id = said(fields.String, "The debit that a rollback undoes, and otherwise null.", allow_none=True)
+    rolled_back = response_field(fields.Boolean, "A debit that came to nothing. It may never have reached the wallet.")
+    debit_id = response_field(fields.String, "The debit that a rollback undoes, and otherwise null.", allow_none=True)
 
 
 class PlatformTransactionPage(Answer):
-    items = said(fields.List, "Newest first.", fields.Nested(PlatformTransaction))
+    items = response_field(fields.List, "Newest first.", fields.Nested(PlatformTransaction))
     next_cursor = next_cursor()

@@ -2,7 +2,7 @@
 
 from marshmallow import fields
 
-from service.api.schemas.fields import Answer, amount, one_of, said
+from service.api.schemas.fields import Answer, amount, one_of, response_field
 from spadille.accounts.wallet import Transfer
 from spadille.accounts.wallet_calls import wallet_message
 
@@ -12,11 +12,11 @@ _WIN = _ANTE._replace(transaction_id=f"{_ANTE.game_id}:41:0", reason="win", amou
 
 
 class _WalletCall(Answer):
-    transaction_id = said(fields.String, "Opaque, and up to 64 characters. Act on each one once.")
-    external_id = said(fields.String, "Whose money it is: the id that you sent to `POST /v1/players`.")
-    game_id = said(fields.String, "The game.")
+    transaction_id = response_field(fields.String, "Opaque, and up to 64 characters. Act on each one once.")
+    external_id = response_field(fields.String, "Whose money it is: the id that you sent to `POST /v1/players`.")
+    game_id = response_field(fields.String, "The game.")
     amount = amount(1, "How much.", required=True)
-    currency = said(fields.String, "Never `CHIP`.")
+    currency = response_field(fields.String, "Never `CHIP`.")
 
 
 class WalletDebit(_WalletCall):
@@ -41,4 +41,4 @@ class WalletRollback(_WalletCall):
     EXAMPLE = wallet_message("rollback", _ANTE, "user-1042")
     type = one_of(("rollback",), "The path's last word again.", required=True)
     reason = one_of(_STAKES, "The debit's reason.", required=True)
-    debit_id = said(fields.String, "The `transaction_id` of the debit to undo.")
+    debit_id = response_field(fields.String, "The `transaction_id` of the debit to undo.")

@@ -9,7 +9,18 @@ from marshmallow import Schema, ValidationError, fields, validate
 from events.webhooks.courier import ANSWER_SECONDS
 from events.webhooks.endpoints import DEFAULT_TYPES, EVERY_TYPE
 from events.webhooks.keys import STATUSES
-from service.api.schemas.fields import Answer, Body, Matches, Reference, cursor, limit, next_cursor, one_of, said, whole
+from service.api.schemas.fields import (
+    Answer,
+    Body,
+    Matches,
+    Reference,
+    cursor,
+    limit,
+    next_cursor,
+    one_of,
+    response_field,
+    whole,
+)
 from spadille.rules import EVENT_TYPES
 
 MAX_URL = 2000
@@ -63,28 +74,32 @@ class SecretRotation(Body):
 
 
 class _Endpoint(Answer):
-    id = said(fields.String, "The webhook's id.")
-    url = said(fields.String, "Where its deliveries go.")
-    types = said(fields.List, "The types of event that it gets.", fields.String())
-    created_at = said(fields.DateTime, "It gets the events from this moment on.")
-    old_secret_expires_at = said(fields.DateTime, "Null unless an old secret still signs.", allow_none=True)
+    id = response_field(fields.String, "The webhook's id.")
+    url = response_field(fields.String, "Where its deliveries go.")
+    types = response_field(fields.List, "The types of event that it gets.", fields.String())
+    created_at = response_field(fields.DateTime, "It gets the events from this moment on.")
+    old_secret_expires_at = response_field(fields.DateTime, "Null unless an old secret still signs.", allow_none=True)
 
 
 class Webhook(_Endpoint):
     EXAMPLE = _WEBHOOK | {"pending": 0, "dropped": 0, "paused_at": None, "throttled_until": None}
-    pending = said(fields.Integer, "Deliveries that are still to get through.")
-    dropped = said(fields.Integer, "Deliveries ever lost because the backlog was full.")
-    paused_at = said(fields.DateTime, "When it answered 410. Nothing is sent until it is resumed.", allow_none=True)
-    throttled_until = said(fields.DateTime, "The end of the wait that its `Retry-After` asked for.", allow_none=True)
+    pending = response_field(fields.Integer, "Deliveries that are still to get through.")
+    dropped = response_field(fields.Integer, "Deliveries ever lost because the backlog was full.")
+    paused_at = response_field(
+        fields.DateTime, "When it answered 410. Nothing is sent until it is resumed.", allow_none=True
+    )
+    throttled_until = response_field(
+        fields.DateTime, "The end of the wait that its `Retry-After` asked for.", allow_none=True
+    )
 
 
 class WebhookWithSecret(_Endpoint):
     EXAMPLE = _WEBHOOK | {"secret": "whsec_c2VjcmV0..."}
-    secret = said(fields.String, "Verifies deliveries. Keep it: it cannot be read later.")
+    secret = response_field(fields.String, "Verifies deliveries. Keep it: it cannot be read later.")
 
 
 class WebhookPage(Answer):
-    items = said(fields.List, "All of them, newest first.", fields.Nested(Webhook))
+    items = response_field(fields.List, "All of them, newest first.", fields.Nested(Webhook))
     next_cursor = next_cursor()
 
 
@@ -110,21 +125,25 @@ class Delivery(Answer):
         "last_error": "the answer was 502",
         "next_attempt_at": "2027-01-01T20:00:02.200Z",
     }
-    id = said(fields.String, "Sent as `webhook-id`.")
-    game_id = said(fields.String, "The event's game.")
-    version = said(fields.Integer, "The event's version.")
-    type = said(fields.String, "The event's type.")
+    id = response_field(fields.String, "Sent as `webhook-id`.")
+    game_id = response_field(fields.String, "The event's game.")
+    version = response_field(fields.Integer, "The event's version.")
+    type = response_field(fields.String, "The event's type.")
     status = one_of(STATUSES, "`failed` once the retries have run out.", required=True)
-    attempts = said(fields.Integer, "How often it has been sent.")
-    created_at = said(fields.DateTime, "When it joined the backlog.")
-    last_attempt_at = said(fields.DateTime, "Null before the first attempt.", allow_none=True)
-    last_status = said(fields.Integer, "The last attempt's HTTP status. Null if it got none.", allow_none=True)
-    last_error = said(fields.String, "Why the last attempt failed, in words.", allow_none=True)
-    next_attempt_at = said(fields.DateTime, "The earliest next attempt. Null unless pending.", allow_none=True)
+    attempts = response_field(fields.Integer, "How often it has been sent.")
+    created_at = response_field(fields.DateTime, "When it joined the backlog.")
+    last_attempt_at = response_field(fields.DateTime, "Null before the first attempt.", allow_none=True)
+    last_status = response_field(
+        fields.Integer, "The last attempt's HTTP status. Null if it got none.", allow_none=True
+    )
+    last_error = response_field(fields.String, "Why the last attempt failed, in words.", allow_none=True)
+    next_attempt_at = response_field(
+        fields.DateTime, "The earliest next attempt. Null unless pending.", allow_none=True
+    )
 
 
 class DeliveryPage(Answer):
-    items = said(fields.List, "Newest first.", fields.Nested(Delivery))
+    items = response_field(fields.List, "Newest first.", fields.Nested(Delivery))
     next_cursor = next_cursor()
 
 
@@ -132,7 +151,7 @@ class WebhookPayload(Answer):
     """The body of a delivery."""
 
     type = one_of(EVENT_TYPES, "The event's type.", required=True)
-    timestamp = said(fields.DateTime, "When the event happened.")
+    timestamp = response_field(fields.DateTime, "When the event happened.")
     data = Reference("Event", required=True)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from redis import Redis
 
 from events.admin.progress import Progress
-from events.bootstrap import House
+from events.bootstrap import Container
 from service.cli.backup.snapshot import Snapshot, take_snapshot
 from service.hosting.children import Child, stop_together
 from service.hosting.redis_program import find_server, install_advice
@@ -23,7 +23,7 @@ DATABASES = 1024
 
 
 @contextmanager
-def frozen_copy(settings: Settings, progress: Progress) -> Iterator[tuple[House, int]]:
+def frozen_copy(settings: Settings, progress: Progress) -> Iterator[tuple[Container, int]]:
     """The copy, and its moment."""
     if not (program := find_server()):
         raise SetupError(
@@ -41,7 +41,7 @@ def frozen_copy(settings: Settings, progress: Progress) -> Iterator[tuple[House,
                         f"{settings.key_prefix}. Check SPADILLE_REDIS_URL and SPADILLE_KEY_PREFIX."
                     )
             own = Settings(redis_url=url, key_prefix=settings.key_prefix)
-            yield House(own, open_store(own)), snapshot.at
+            yield Container(own, open_store(own)), snapshot.at
 
 
 @contextmanager

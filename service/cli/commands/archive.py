@@ -7,7 +7,7 @@ import click
 from events.admin.transfer.archiving import archive
 from service.cli.main import data_dir_option
 from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 from spadille.times import DAY_MS, HOUR_MS, SECOND_MS, now_ms
 
 _UNITS = {"d": DAY_MS, "h": HOUR_MS, "s": SECOND_MS}
@@ -31,8 +31,8 @@ def command(older_than: int, output: Path, data_dir: Path | None, as_json: bool)
 
     The service may be running. Nothing is deleted until the file is on disk and verifies.
     """
-    with plain_errors(output), opened_house(data_dir) as house, shown_progress() as progress:
-        done = archive(house, output, now_ms() - older_than, progress)
+    with plain_errors(output), opened_container(data_dir) as container, shown_progress() as progress:
+        done = archive(container, output, now_ms() - older_than, progress)
     if as_json:
         say_json(asdict(done))
         return

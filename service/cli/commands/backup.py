@@ -10,7 +10,7 @@ from events.admin.transfer.exporting import export_copy
 from service.cli.backup.copy import frozen_copy
 from service.cli.main import data_dir_option
 from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 from spadille.rules import rfc3339
 from spadille.settings import read_settings
 
@@ -30,7 +30,7 @@ def command(output: Path, data_dir: Path | None, as_json: bool) -> None:
         settings = read_settings(os.environ)
         # A given Redis is not opened as a store, as a backup's user may neither read nor write a key.
         if data_dir or not settings.redis_url:
-            settings = stack.enter_context(opened_house(data_dir)).settings
+            settings = stack.enter_context(opened_container(data_dir)).settings
         copy, at = stack.enter_context(frozen_copy(settings, progress))
         done = export_copy(copy, output, at, progress)
     if as_json:

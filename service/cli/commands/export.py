@@ -6,7 +6,7 @@ import click
 from events.admin.transfer.exporting import export_all, export_games
 from service.cli.main import data_dir_option
 from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 
 
 @click.command("export")
@@ -19,8 +19,8 @@ def command(everything: bool, output: Path, data_dir: Path | None, as_json: bool
 
     Exits 1 if a damaged log had to be left out.
     """
-    with plain_errors(output), opened_house(data_dir) as house, shown_progress() as progress:
-        done = (export_all if everything else export_games)(house, output, progress)
+    with plain_errors(output), opened_container(data_dir) as container, shown_progress() as progress:
+        done = (export_all if everything else export_games)(container, output, progress)
     if as_json:
         say_json(asdict(done))
     elif everything:

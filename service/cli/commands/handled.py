@@ -5,7 +5,7 @@ import click
 from events.admin.audit.marks import MAX_NOTE_CHARACTERS, mark_handled, require_id
 from service.cli.main import data_dir_option
 from service.cli.terminal import BY_COMMAND, json_option, plain_errors, say, say_json
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 
 
 def _note(context: click.Context, option: click.Parameter, text: str) -> str:
@@ -25,9 +25,9 @@ def command(ids: tuple[str, ...], note: str, data_dir: Path | None, as_json: boo
     They then unbalance nothing, and are still listed. No money moves: mark first, and pay once this has succeeded.
     """
     marks = {}
-    with plain_errors(), opened_house(data_dir) as house:
+    with plain_errors(), opened_container(data_dir) as container:
         for each in list(map(require_id, ids)):
-            marks[each] = mark_handled(house.store, each, BY_COMMAND, note).shown()
+            marks[each] = mark_handled(container.store, each, BY_COMMAND, note).shown()
             if not as_json:
                 say(f"Marked {each} as handled.")
     if as_json:

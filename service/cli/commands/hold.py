@@ -5,7 +5,7 @@ import click
 from events.admin.repair.holding import hold_games
 from service.cli.main import data_dir_option
 from service.cli.terminal import json_option, number_of, plain_errors, say, say_json, shown_progress
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 
 
 @click.command("hold")
@@ -16,8 +16,8 @@ def command(data_dir: Path | None, as_json: bool) -> None:
 
     Run it before starting the service on restored Redis files, or at once after a failover that lost writes.
     """
-    with plain_errors(), opened_house(data_dir) as house, shown_progress() as progress:
-        held = hold_games(house, "hold", progress=progress)
+    with plain_errors(), opened_container(data_dir) as container, shown_progress() as progress:
+        held = hold_games(container, "hold", progress=progress)
     if as_json:
         say_json({"held_games": held})
         return

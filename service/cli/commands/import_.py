@@ -7,7 +7,7 @@ from events.admin.audit.wallet_file import COLUMNS
 from events.admin.transfer.importing import CheckedFile, import_file
 from service.cli.main import data_dir_option
 from service.cli.terminal import EXISTING_FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 
 
 @click.command("import")
@@ -23,8 +23,8 @@ def command(file: Path, no_hold: bool, data_dir: Path | None, as_json: bool) -> 
     """
     with plain_errors(file), shown_progress() as progress:
         checked = CheckedFile(file, progress)
-        with opened_house(data_dir, may_create=True) as house:
-            done = import_file(house, checked, hold=not no_hold, progress=progress)
+        with opened_container(data_dir, may_create=True) as container:
+            done = import_file(container, checked, hold=not no_hold, progress=progress)
     if as_json:
         say_json(asdict(done))
     elif not done.games and not done.keys:

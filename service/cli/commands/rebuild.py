@@ -6,7 +6,7 @@ import click
 from events.admin.repair.rebuild import rebuild
 from service.cli.main import data_dir_option
 from service.cli.terminal import json_option, number_of, plain_errors, say, say_json, shown_progress
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 
 
 @click.command("rebuild")
@@ -17,8 +17,8 @@ def command(data_dir: Path | None, as_json: bool) -> None:
 
     The service may be running. Exits 1 if a log or a ledger is too damaged to read.
     """
-    with plain_errors(), opened_house(data_dir) as house, shown_progress() as progress:
-        done = rebuild(house, progress)
+    with plain_errors(), opened_container(data_dir) as container, shown_progress() as progress:
+        done = rebuild(container, progress)
     if as_json:
         say_json(asdict(done))
     else:

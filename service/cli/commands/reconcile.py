@@ -19,7 +19,7 @@ from service.cli.terminal import (
     say_json,
     shown_progress,
 )
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 from spadille.rules import parse_time
 
 _LISTS = {"discrepancies": "discrepancy_count", "unconfirmed": "unconfirmed_count", "handled": "handled_count"}
@@ -52,9 +52,11 @@ def command(
         raise click.UsageError("--to must be later than --from.")
     with plain_errors(wallet), shown_progress() as progress, ExitStack() as stack:
         statement = stack.enter_context(opened_statement(wallet, Span(start, end), progress)) if wallet else None
-        house = stack.enter_context(opened_house(data_dir))
-        applied = {"applied": apply_statement(house, statement, BY_COMMAND, progress)} if statement and apply else {}
-        report = reconcile(house, progress, statement) | applied
+        container = stack.enter_context(opened_container(data_dir))
+        applied = (
+            {"applied": apply_statement(container, statement, BY_COMMAND, progress)} if statement and apply else {}
+        )
+        report = reconcile(container, progress, statement) | applied
     if as_json:
         say_json(report)
     else:

@@ -9,7 +9,7 @@ from events.admin.repair.acts import acts_on
 from events.admin.transfer.replays import replays_in
 from service.cli.main import data_dir_option
 from service.cli.terminal import plain_errors, printable, say, say_json
-from service.hosting.admin_access import opened_house
+from service.hosting.admin_access import opened_container
 from spadille.ids import is_game_id
 from spadille.rules import rfc3339
 
@@ -31,11 +31,11 @@ def command(game_or_file: str, at: int | None, as_json: bool, game: str | None, 
         if path.exists():
             replays = _from_file(path, game, only_one=as_json or at is not None)
         elif is_game_id(game_or_file):
-            with opened_house(data_dir) as house:
-                replays = [replay_stored(house, game_or_file)]
+            with opened_container(data_dir) as container:
+                replays = [replay_stored(container, game_or_file)]
                 acts = [
                     f"Admin key {act.by} sent {act.act} for {act.obligation} at {rfc3339(act.at)}."
-                    for act in acts_on(house.store, game_or_file)
+                    for act in acts_on(container.store, game_or_file)
                 ]
         else:
             raise click.ClickException(printable(f"{game_or_file} is neither a file nor the id of a game."))

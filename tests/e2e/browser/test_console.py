@@ -141,7 +141,7 @@ def test_a_debt_is_retried_or_marked_as_paid(site):
 
 def test_held_games_are_released_cancelled_or_voided(site, service):
     tables = {remedy: site.table(site.players(2)) for remedy in ("Release", "Cancel and refund", "Void")}
-    holds = service.house().holds
+    holds = service.container().holds
     for table in tables.values():
         holds.hold(table.id, "hold")
     page = console(site, "page=holds")
@@ -163,7 +163,7 @@ def test_held_games_are_released_cancelled_or_voided(site, service):
 
 
 def test_a_discrepancy_shows_its_remedy_and_is_marked_as_handled(site, service):
-    player, store = site.player("Ann"), service.house().store
+    player, store = site.player("Ann"), service.container().store
     store.call("HINCRBY", store.keys.of_player(player.id, "balances"), "CHIP", 7)
     (fault,) = service.admin.get("/v1/admin/reconciliation")["discrepancies"]
     page = console(site, "page=reconciliation")
@@ -190,7 +190,7 @@ def test_verification_and_reconciliation_pass_and_then_name_the_damage(site, ser
     expect(page.locator(".verdict")).to_contain_text("Balanced")
     expect(page.get_by_label("The built-in ledger").locator("tr", has_text="difference")).to_contain_text("0 chips")
 
-    store = service.house().store
+    store = service.container().store
     first_ante, _ = store.call("XRANGE", store.keys.log(table.id), "-", "+")[1]
     store.call("XDEL", store.keys.log(table.id), first_ante)
 

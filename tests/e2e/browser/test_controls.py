@@ -82,7 +82,7 @@ def test_a_tap_shows_at_once_and_a_double_tap_stakes_once(site):
 def test_a_held_game_says_so_and_offers_nothing_until_it_is_released(site):
     players = site.players(2)
     table = site.table(players)
-    site.service.house().holds.hold(table.id, "hold")
+    site.service.container().holds.hold(table.id, "hold")
     page = table.page(players[0])
 
     expect(heading(page)).to_have_text("This game is on hold")

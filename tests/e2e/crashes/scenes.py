@@ -33,8 +33,8 @@ class Scene(NamedTuple):
 class Stage:
     """What one crash point is set up with, through an API process that has no faults."""
 
-    def __init__(self, callers, people, house, currency, wire, wires):
-        self.callers, self.people, self.house, self.currency, self.wire = callers, people, house, currency, wire
+    def __init__(self, callers, people, container, currency, wire, wires):
+        self.callers, self.people, self.container, self.currency, self.wire = callers, people, container, currency, wire
         self._wires = wires
 
     def arm(self, name=None):
@@ -136,13 +136,13 @@ def falling_silent(stage):
 
 def abandoning_a_stake(stage):
     stage.table(2, 0)
-    house, wallet = stage.house, stage.house.wallet_for(stage.currency)
+    container, wallet = stage.container, stage.container.wallet_for(stage.currency)
     transfer = Transfer(random_id(24), stage.people[0].id, stage.game["id"], "ante", ANTE, stage.currency)
     intent = Intent(transfer, wallet, now_ms())
     stage.arm(transfer.transaction_id)
-    house.intents.open(intent)
-    house.wallets[wallet].debit(transfer)
-    house.due.bring_forward(intent.work, now_ms())
+    container.intents.open(intent)
+    container.wallets[wallet].debit(transfer)
+    container.schedule.bring_forward(intent.work, now_ms())
 
 
 _LEDGER = (LEDGER_CURRENCY,)

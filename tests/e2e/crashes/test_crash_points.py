@@ -60,14 +60,14 @@ class Theatre:
         outside.judge = lambda path, text: self.wires.get(path.split("/")[1], Tripwires()).judge(text)
         self.callers = Callers([service.url], outside.wallet)
         self.people = [self.callers.player(10**6) for _ in range(4)]
-        self._house, self._victim = service.house(), Client(self.api.url)
+        self._container, self._victim = service.container(), Client(self.api.url)
         # Requests at the same moment share a round trip, so one's fault would also strike the others.
         self._one_request = threading.Lock()
 
     def begin(self, point, fatal=False):
         scene, wire = SCENES[point.scene], Tripwire(point.step, SIDES.get(point.side, PASS), fatal)
         sent = scene.prepare(
-            Stage(self.callers, self.people, self._house, point.currency, wire, self.wires[scene.process])
+            Stage(self.callers, self.people, self._container, point.currency, wire, self.wires[scene.process])
         )
         if sent and scene.process == "api":
             with self._one_request:
@@ -111,7 +111,7 @@ class Theatre:
         self.close_tables()
         hurry_to_rest(self.rig.redis.client)
         evidence = gather(self.callers, self.rig.outside, [])
-        assert self.rig.redis.client.keys("*:attempts") == list(self._house.intents.unfinished()) == []
+        assert self.rig.redis.client.keys("*:attempts") == list(self._container.intents.unfinished()) == []
         # Leases were cut short here, so the times say nothing.
         found = [each for each in objections(evidence) if not each.startswith("Late payout")]
         return [*found, *own_objections(self.rig.service)]

@@ -6,13 +6,13 @@ import pytest
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from events.store.idempotency import Request
+from events.store.idempotency import KeyedRequest
 from spadille.accounts.wallet import LEDGER, WalletUnavailable
 from spadille.ids import new_game_id, random_id
 from spadille.rules import PLATFORM, Command, Refusal
 from spadille.storage.connections import connect
 from spadille.times import now_ms
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from workers.clock import run_clocks
 from workers.rq_worker import ThreadWorker
 
@@ -22,13 +22,15 @@ ANTE = 100
 class Seat:
     """A player with money for one ante, and the request that would pay it."""
 
-    def __init__(self, house, game_id=None):
-        self.house, self.player = house, house.players.register(random_id(), "Ann")[0].id
-        self.game_id = game_id or open_table(house)
-        house.cashier.move("deposit", self.player, ANTE, "USD", "funds")
+    def __init__(self, container, game_id=None):
+        self.container, self.player = container, container.players.register(random_id(), "Ann")[0].id
+        self.game_id = game_id or open_table(container)
+        container.cashier.move("deposit", self.player, ANTE, "USD", "funds")
 
     def ante(self):
-        return self.house.commands.submit(self.game_id, Command("ante", self.player, {}, 0), Request(self.player, "1"))
+        return self.container.commands.submit(
+            self.game_id, Command("ante", self.player, {}, 0), KeyedRequest(self.player, "1")
+        )
 
     def refusal(self):
         with pytest.raises(Refusal) as refused:
@@ -37,11 +39,11 @@ class Seat:
 
     def money(self):
         """In the wallet, and in the pot."""
-        return self.house.ledger.balances(self.player)["USD"], self.house.games.load(self.game_id).state.pot
+        return self.container.ledger.balances(self.player)["USD"], self.container.games.load(self.game_id).state.pot
 
 
-def open_table(house, **settings):
-    return house.commands.open_table(new_game_id(0), {"ante": ANTE, "currency": "USD"} | settings, PLATFORM).id
+def open_table(container, **settings):
+    return container.commands.open_table(new_game_id(0), {"ante": ANTE, "currency": "USD"} | settings, PLATFORM).id
 
 
 def stall(owner, name, before=lambda: None, after=lambda: None):
@@ -58,15 +60,15 @@ def stall(owner, name, before=lambda: None, after=lambda: None):
     setattr(owner, name, stalled)
 
 
-def sweep(house):
-    for intent in list(house.intents.unfinished()):
-        house.stakes.give_back(intent.work.partition, intent.transfer.transaction_id)
+def sweep(container):
+    for intent in list(container.intents.unfinished()):
+        container.stakes.give_back(intent.work.partition, intent.transfer.transaction_id)
 
 
 @pytest.mark.parametrize("moment", ["before", "after"])
-def test_a_stake_swept_around_its_debit_seats_nobody_and_may_be_sent_again(house, moment):
-    seat = Seat(house)
-    stall(house.wallets[LEDGER], "debit", **{moment: lambda: sweep(house)})
+def test_a_stake_swept_around_its_debit_seats_nobody_and_may_be_sent_again(container, moment):
+    seat = Seat(container)
+    stall(container.wallets[LEDGER], "debit", **{moment: lambda: sweep(container)})
 
     assert (seat.refusal(), seat.money()) == ("unavailable", (ANTE, 0))
 
@@ -74,59 +76,63 @@ def test_a_stake_swept_around_its_debit_seats_nobody_and_may_be_sent_again(house
     assert seat.money() == (0, ANTE)
 
 
-def test_a_retry_is_not_told_that_the_money_which_its_first_attempt_holds_is_lacking(house):
+def test_a_retry_is_not_told_that_the_money_which_its_first_attempt_holds_is_lacking(container):
     def lose_the_answer():
         raise WalletUnavailable
 
-    seat = Seat(house)
-    stall(house.wallets[LEDGER], "debit", after=lose_the_answer)
+    seat = Seat(container)
+    stall(container.wallets[LEDGER], "debit", after=lose_the_answer)
     with pytest.raises(WalletUnavailable):
         seat.ante()
 
     assert seat.refusal() == "request_in_progress"
 
-    sweep(house)
+    sweep(container)
     seat.ante()
     assert seat.money() == (0, ANTE)
 
 
-def test_an_attempt_overtaken_by_its_own_retry_gives_the_same_answer(house):
+def test_an_attempt_overtaken_by_its_own_retry_gives_the_same_answer(container):
     def retry():
-        house.intents.release(next(house.intents.unfinished()))
+        container.intents.release(next(container.intents.unfinished()))
         answers.append(seat.ante())
 
-    seat, answers = Seat(house), []
-    stall(house.wallets[LEDGER], "debit", before=retry)
+    seat, answers = Seat(container), []
+    stall(container.wallets[LEDGER], "debit", before=retry)
 
     assert seat.ante().events == answers[0].events
-    assert (seat.money(), list(house.intents.unfinished())) == ((0, ANTE), [])
+    assert (seat.money(), list(container.intents.unfinished())) == ((0, ANTE), [])
 
 
 def test_a_slow_append_does_not_set_the_remembered_game_back(redis_server):
     settings = settings_for(redis_server.url)
-    house, elsewhere = open_house(settings), open_house(settings)
-    seat = Seat(house)
-    stall(house.log, "append", after=lambda: (Seat(elsewhere, seat.game_id).ante(), house.games.load(seat.game_id)))
+    container, elsewhere = open_container(settings), open_container(settings)
+    seat = Seat(container)
+    stall(
+        container.log,
+        "append",
+        after=lambda: (Seat(elsewhere, seat.game_id).ante(), container.games.load(seat.game_id)),
+    )
 
     seat.ante()
 
-    assert house.games.recall(seat.game_id).state.version == 3
+    assert container.games.recall(seat.game_id).state.version == 3
 
 
-def test_a_tick_due_for_a_bot_does_not_time_out_a_player_who_could_not_move(house):
-    game_id = open_table(house, variant="ace_of_death", currency="CHIP", ante=0, max_players=2, turn_seconds=2)
-    Seat(house, game_id).ante()
-    state = house.commands.submit(game_id, Command("bots", PLATFORM, {"count": 1}, 0)).state
+def test_a_tick_due_for_a_bot_does_not_time_out_a_player_who_could_not_move(container):
+    game_id = open_table(container, variant="ace_of_death", currency="CHIP", ante=0, max_players=2, turn_seconds=2)
+    Seat(container, game_id).ante()
+    state = container.commands.submit(game_id, Command("bots", PLATFORM, {"count": 1}, 0)).state
     # The API outlived the bot's pause, but not the deadline.
-    house.store.call("HSET", house.store.keys.shared("pulse"), "alive_at", state.deadline - 500)
+    container.store.call("HSET", container.store.keys.shared("pulse"), "alive_at", state.deadline - 500)
     time.sleep(max(0, state.deadline - now_ms() + 10) / 1000)
 
-    run_clocks(house)
-    assert house.log.events(game_id, state.version) == []
+    run_clocks(container)
+    assert container.log.events(game_id, state.version) == []
 
-    house.pulse.api_beat(after_trouble=True)
-    run_clocks(house)
-    made = [(event.type, event.actor) for event in house.log.events(game_id, state.version)]
+    container.heartbeat.api_beat(after_trouble=True)
+    run_clocks(container)
+    made = [(event.type, event.actor) for event in container.log.events(game_id, state.version)]
     assert made == [("deadline_extended", "table"), ("player_ready", "bot-1")]
 
 

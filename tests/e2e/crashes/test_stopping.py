@@ -31,7 +31,7 @@ def test_a_stopping_api_ends_its_streams_and_answers_the_request_in_hand(deploy)
 
         assert (answer.status, json.load(answer)["game"]["pot"]) == (200, 100)
     assert service.api.popen.wait(30) == 0
-    assert service.house().ledger.balances(ann.id) == {"USD": FUNDS - 100}
+    assert service.container().ledger.balances(ann.id) == {"USD": FUNDS - 100}
     assert "Traceback" not in service.logs()
 
 

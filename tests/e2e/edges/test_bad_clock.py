@@ -38,10 +38,10 @@ def test_processes_an_hour_out_keep_the_stores_time_and_a_metric_shows_it(deploy
     eventually(lambda: any(event["automatic"] for event in silent.events()))
 
 
-def test_a_heartbeat_from_the_future_is_put_right_by_the_next(house):
-    ahead = house.store.call("TIME")[0] * 1000 + 3_600_000
-    house.store.call("HSET", house.store.keys.shared("pulse"), "alive_at", ahead, "outage_ended_at", ahead)
+def test_a_heartbeat_from_the_future_is_put_right_by_the_next(container):
+    ahead = container.store.call("TIME")[0] * 1000 + 3_600_000
+    container.store.call("HSET", container.store.keys.shared("pulse"), "alive_at", ahead, "outage_ended_at", ahead)
 
-    house.pulse.api_beat(after_trouble=False)
+    container.heartbeat.api_beat(after_trouble=False)
 
-    assert max(house.pulse.api_uptime()) < ahead - 3_000_000
+    assert max(container.heartbeat.api_uptime()) < ahead - 3_000_000

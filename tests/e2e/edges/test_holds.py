@@ -24,38 +24,49 @@ def act(admin, table, name, body=None, key=None):
     return admin.send("POST", f"/v1/admin/games/{table.id}/{name}", body, key)
 
 
-def stake_under_way(house, game, wallet="ledger"):
-    intent = Intent(Transfer(random_id(24), funded(house), game.id, "ante", 100, "USD"), wallet, now_ms())
-    house.intents.open(intent)
+def stake_under_way(container, game, wallet="ledger"):
+    intent = Intent(Transfer(random_id(24), funded(container), game.id, "ante", 100, "USD"), wallet, now_ms())
+    container.intents.open(intent)
     return intent
 
 
-def test_the_command_holds_every_game_that_is_not_at_rest(house):
-    lobby, owing, staking, _ = Game(house, [], max_players=2), duel(house), duel(house).pay(), duel(house).pay()
-    stake_under_way(house, staking)
+def test_the_command_holds_every_game_that_is_not_at_rest(container):
+    lobby, owing, staking, _ = (
+        Game(container, [], max_players=2),
+        duel(container),
+        duel(container).pay(),
+        duel(container).pay(),
+    )
+    stake_under_way(container, staking)
 
-    assert ran(house, "hold") == ran(house, "hold") == {"held_games": 3}
-    assert list(house.holds.ids()) == sorted(game.id for game in (lobby, owing, staking))
+    assert ran(container, "hold") == ran(container, "hold") == {"held_games": 3}
+    assert list(container.holds.ids()) == sorted(game.id for game in (lobby, owing, staking))
 
 
 @pytest.mark.parametrize("wallet", ["ledger", "platform"])
-def test_a_held_game_takes_pays_and_gives_back_nothing(house, wallet):
-    house.wallets[PLATFORM_WALLET] = house.ledger
-    owing, lobby, ann = duel(house, wallet=wallet), Game(house, [], max_players=2, wallet=wallet), funded(house)
-    debt, intent = owing.debt, stake_under_way(house, lobby, wallet)
-    holding.hold_games(house, "hold")
+def test_a_held_game_takes_pays_and_gives_back_nothing(container, wallet):
+    container.wallets[PLATFORM_WALLET] = container.ledger
+    owing, lobby, ann = (
+        duel(container, wallet=wallet),
+        Game(container, [], max_players=2, wallet=wallet),
+        funded(container),
+    )
+    debt, intent = owing.debt, stake_under_way(container, lobby, wallet)
+    holding.hold_games(container, "hold")
 
     for work in (
         owing.pay,
         lambda: lobby.do(ann, "ante"),
-        lambda: house.stakes.give_back(intent.work.partition, intent.transfer.transaction_id),
+        lambda: container.stakes.give_back(intent.work.partition, intent.transfer.transaction_id),
     ):
         with pytest.raises(Held):
             work()
 
-    assert [house.ledger.balances(each)["USD"] for each in (debt.player, ann)] == [FUNDS - 100, FUNDS]
-    assert house.due.lease(due.CLOCK, 2**50, 0, 10) == []
-    assert [work for work in house.due.lease(due.money_lane(wallet), now_ms(), 0, 10) if work.kind == "debt"] == []
+    assert [container.ledger.balances(each)["USD"] for each in (debt.player, ann)] == [FUNDS - 100, FUNDS]
+    assert container.schedule.lease(due.CLOCK, 2**50, 0, 10) == []
+    assert [
+        work for work in container.schedule.lease(due.money_lane(wallet), now_ms(), 0, 10) if work.kind == "debt"
+    ] == []
 
 
 def test_a_held_game_is_read_but_not_played_and_goes_on_when_released(outside, wallet, user):
@@ -84,7 +95,7 @@ def test_a_held_game_is_read_but_not_played_and_goes_on_when_released(outside, w
 
 def test_an_admins_cancel_refunds_a_held_game_only_once_the_wallet_is_checked(outside, wallet, user):
     table = outside.table(max_players=2).seat(user(), user())
-    outside.house().holds.hold(table.id, "hold")
+    outside.container().holds.hold(table.id, "hold")
 
     assert refusal(table.attempt(outside.admin, "cancel")) == (409, "wrong_phase")
     assert table.move(outside.admin, "cancel", **CHECKED)["game"]["held"] is False
@@ -96,7 +107,7 @@ def test_a_held_debt_cannot_be_resolved_and_is_paid_on_release(outside, wallet, 
     table = outside.table(max_players=2).seat(user(), user())
     wallet.trouble = lambda call, act: 404
     table.knock_out()
-    outside.house().holds.hold(table.id, "hold")
+    outside.container().holds.hold(table.id, "hold")
     (debt,) = [each for each in outside.admin.get("/v1/admin/obligations")["items"] if each["game_id"] == table.id]
 
     assert debt["held"]
@@ -108,12 +119,12 @@ def test_a_held_debt_cannot_be_resolved_and_is_paid_on_release(outside, wallet, 
 
 
 def test_a_void_writes_off_everything_by_player_with_no_wallet_call(outside, wallet, user):
-    table, house = outside.table(max_players=3).seat(user(), user(), user()), outside.house()
+    table, container = outside.table(max_players=3).seat(user(), user(), user()), outside.container()
     bettor = table.knock_out()
     table.move(bettor, "side-bets", on=table.view()["waiting_for"][0], amount=7)
     intent = Intent(Transfer("stake", bettor.id, table.id, "side_bet", 9, "USD"), PLATFORM_WALLET, now_ms())
-    house.intents.open(intent)
-    house.holds.hold(table.id, "hold")
+    container.intents.open(intent)
+    container.holds.hold(table.id, "hold")
 
     voided = act(outside.admin, table, "void").json()
 
@@ -126,7 +137,7 @@ def test_a_void_writes_off_everything_by_player_with_no_wallet_call(outside, wal
     assert refusal(act(outside.second_admin, table, "void")) == (409, "wrong_phase")
     resolve = f"/v1/admin/obligations/{table.id}:rollback:stake/resolve"
     assert "Do not pay" in outside.admin.send("POST", resolve).json()["detail"]
-    assert house.intents.of_game(table.id) == []
+    assert container.intents.of_game(table.id) == []
     assert {call["type"] for call in wallet.calls if call["game_id"] == table.id} == {"debit"}
 
 
@@ -134,33 +145,33 @@ def test_only_a_held_game_can_be_voided(outside):
     assert refusal(act(outside.admin, outside.table(), "void")) == (409, "wrong_phase")
 
 
-def test_a_void_records_as_paid_what_the_ledger_has_paid(house):
-    paid, unpaid = duel(house), duel(house)
+def test_a_void_records_as_paid_what_the_ledger_has_paid(container):
+    paid, unpaid = duel(container), duel(container)
     debt, owed = paid.debt, unpaid.debt
-    house.ledger.credit(Transfer(debt.id, debt.player, paid.id, "win", 200, "USD"))
-    holding.hold_games(house, "hold")
+    container.ledger.credit(Transfer(debt.id, debt.player, paid.id, "win", 200, "USD"))
+    holding.hold_games(container, "hold")
 
-    assert holding.void(house, paid.id, "key") == []
-    assert holding.void(house, unpaid.id, "key") == [(owed.player, "payout", 200, owed.id)]
-    assert [verify_stored(house.log, game.id).settled for game in (paid, unpaid)] == [True, True]
-    assert house.holds.count() == 0
+    assert holding.void(container, paid.id, "key") == []
+    assert holding.void(container, unpaid.id, "key") == [(owed.player, "payout", 200, owed.id)]
+    assert [verify_stored(container.log, game.id).settled for game in (paid, unpaid)] == [True, True]
+    assert container.holds.count() == 0
 
 
-def test_a_void_that_was_cut_short_can_only_be_finished(house, monkeypatch):
-    game = duel(house)
-    holding.hold_games(house, "hold")
+def test_a_void_that_was_cut_short_can_only_be_finished(container, monkeypatch):
+    game = duel(container)
+    holding.hold_games(container, "hold")
     with monkeypatch.context() as patch:
-        patch.setattr(house.commands, "submit", lambda *_, **__: 1 / 0)
+        patch.setattr(container.commands, "submit", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            holding.void(house, game.id, "first")
+            holding.void(container, game.id, "first")
 
     with pytest.raises(Refusal, match="begun to void"):
-        holding.release(house, game.id, "second", wallet_checked=True)
-    assert [each.amount for each in holding.void(house, game.id, "second")] == [200]
-    assert house.log.events(game.id)[-1].data["by"] == "first"
+        holding.release(container, game.id, "second", wallet_checked=True)
+    assert [each.amount for each in holding.void(container, game.id, "second")] == [200]
+    assert container.log.events(game.id)[-1].data["by"] == "first"
 
 
-def test_of_a_release_a_cancel_and_a_void_at_once_a_void_is_never_paid(house):
+def test_of_a_release_a_cancel_and_a_void_at_once_a_void_is_never_paid(container):
     def succeeds(task):
         try:
             task()
@@ -169,16 +180,16 @@ def test_of_a_release_a_cancel_and_a_void_at_once_a_void_is_never_paid(house):
         return True
 
     for _ in range(15):
-        game = Game(house, [funded(house), funded(house)])
-        house.holds.hold(game.id, "hold")
+        game = Game(container, [funded(container), funded(container)])
+        container.holds.hold(game.id, "hold")
         tasks = [
-            lambda own=game.id: holding.void(house, own, "a"),
-            lambda own=game.id: holding.release(house, own, "b", wallet_checked=True),
-            lambda own=game.id: holding.cancel(house, own, "c", None, wallet_checked=True),
+            lambda own=game.id: holding.void(container, own, "a"),
+            lambda own=game.id: holding.release(container, own, "b", wallet_checked=True),
+            lambda own=game.id: holding.cancel(container, own, "c", None, wallet_checked=True),
         ]
 
         voided, released, cancelled = at_once([lambda task=task: succeeds(task) for task in tasks])
 
         assert voided != (released or cancelled)
         assert (bool(game.state.voided), bool(game.state.debts)) == (voided, cancelled)
-        assert not house.holds.is_held(game.id)
+        assert not container.holds.is_held(game.id)

@@ -33,18 +33,18 @@ def test_a_player_has_bots_at_ten_live_tables_at_most(service):
     assert extra.attempt(guest, "bots").ok
 
 
-def test_bots_wait_in_a_lane_of_their_own_so_that_peoples_deadlines_go_first(house):
-    game = Game(house, [], currency="CHIP", max_players=2)
+def test_bots_wait_in_a_lane_of_their_own_so_that_peoples_deadlines_go_first(container):
+    game = Game(container, [], currency="CHIP", max_players=2)
     state = game.do(PLATFORM, "bots", count=2).state
 
     def leased(lane, until):
-        return [work.subject for work in house.due.lease(lane, until, 0, 10)]
+        return [work.subject for work in container.schedule.lease(lane, until, 0, 10)]
 
     assert (leased(due.CLOCK, state.deadline - 1), leased(due.BOTS, state.deadline - 1)) == ([], [game.id])
     assert leased(due.CLOCK, state.deadline) == [game.id]
 
 
-def test_of_an_erasure_and_a_free_seat_exactly_one_is_refused(house):
+def test_of_an_erasure_and_a_free_seat_exactly_one_is_refused(container):
     def outcome(task):
         try:
             task()
@@ -52,19 +52,23 @@ def test_of_an_erasure_and_a_free_seat_exactly_one_is_refused(house):
             return refused.code
 
     for _ in range(40):
-        player = house.players.register(random_id(), "Ann")[0].id
-        game = Game(house, [], ante=0, max_players=3)
-        tasks = [lambda: game.do(player, "ante"), lambda: erase_player(house, player)]  # noqa: B023
+        player = container.players.register(random_id(), "Ann")[0].id
+        game = Game(container, [], ante=0, max_players=3)
+        tasks = [lambda: game.do(player, "ante"), lambda: erase_player(container, player)]  # noqa: B023
 
         outcomes = at_once([lambda task=task: outcome(task) for task in tasks])
 
         assert outcomes in ([None, "player_busy"], ["unauthenticated", None])
-    assert list(house.intents.unfinished()) == house.store.redis.keys(f"{house.store.keys.prefix}:*:journal") == []
+    assert (
+        list(container.intents.unfinished())
+        == container.store.redis.keys(f"{container.store.keys.prefix}:*:journal")
+        == []
+    )
 
 
-def test_an_erased_player_cannot_take_a_free_seat_with_a_token_that_is_still_remembered(house):
-    player = house.players.register(random_id(), "Ann")[0].id
-    erase_player(house, player)
+def test_an_erased_player_cannot_take_a_free_seat_with_a_token_that_is_still_remembered(container):
+    player = container.players.register(random_id(), "Ann")[0].id
+    erase_player(container, player)
 
     with pytest.raises(Refusal, match="no longer exists"):
-        Game(house, [player], ante=0, max_players=2)
+        Game(container, [player], ante=0, max_players=2)

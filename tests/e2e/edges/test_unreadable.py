@@ -7,25 +7,25 @@ from tests.harness.deployment import Deployment
 from tests.harness.playing import duel, rewrite_log
 
 
-def garbage(house, game_id):
-    house.store.redis.xadd(house.store.keys.log(game_id), {"t": "x", "e": "{"}, id="99-0")
+def garbage(container, game_id):
+    container.store.redis.xadd(container.store.keys.log(game_id), {"t": "x", "e": "{"}, id="99-0")
 
 
-def gap(house, game_id):
-    key = house.store.keys.log(game_id)
-    house.store.redis.xdel(key, house.store.redis.xrange(key)[1][0])
+def gap(container, game_id):
+    key = container.store.keys.log(game_id)
+    container.store.redis.xdel(key, container.store.redis.xrange(key)[1][0])
 
 
-def wrong_type(house, game_id):
-    house.store.redis.set(house.store.keys.log(game_id), "text")
+def wrong_type(container, game_id):
+    container.store.redis.set(container.store.keys.log(game_id), "text")
 
 
-def later_event(house, game_id):
-    rewrite_log(house, game_id, lambda row: row[0] == "player_eliminated" and row.__setitem__(0, "moon_rose"))
+def later_event(container, game_id):
+    rewrite_log(container, game_id, lambda row: row[0] == "player_eliminated" and row.__setitem__(0, "moon_rose"))
 
 
-def later_rules(house, game_id):
-    rewrite_log(house, game_id, lambda row: row[0] == "game_created" and row[3].update(rules_version=77))
+def later_rules(container, game_id):
+    rewrite_log(container, game_id, lambda row: row[0] == "game_created" and row[3].update(rules_version=77))
 
 
 @pytest.fixture(scope="module")
@@ -40,9 +40,9 @@ def idle(tmp_path_factory, redis_server):
     [(garbage, "damaged"), (gap, "damaged"), (wrong_type, "damaged"), (later_event, "moon_rose"), (later_rules, "77")],
 )
 def test_that_game_alone_is_refused_and_the_cause_is_named(idle, harm, named):
-    house = idle.house()
-    harmed, sound = duel(house), duel(house)
-    harm(house, harmed.id)
+    container = idle.container()
+    harmed, sound = duel(container), duel(container)
+    harm(container, harmed.id)
 
     answer, listed = idle.admin.send("GET", f"/v1/games/{harmed.id}"), idle.admin.get("/v1/games", limit=2)
 

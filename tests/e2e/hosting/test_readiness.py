@@ -9,7 +9,7 @@ from events.store.archive_index import open_store_for_play
 from spadille.settings import SetupError, read_settings
 from spadille.storage.readiness import RIGHTS, check_queue_at_start, store_trouble
 from tests.chaos.outside import Outside
-from tests.harness.deployment import FUNDS, open_house, settings_for
+from tests.harness.deployment import FUNDS, open_container, settings_for
 from tests.harness.processes import RedisServer, environment, eventually, free_port, spadille
 
 WALLET = {"WALLET_URL": "http://127.0.0.1:1/wallet", "WALLET_SECRET": "whsec_" + base64.b64encode(bytes(24)).decode()}
@@ -75,7 +75,7 @@ def test_a_queue_in_cluster_mode_is_refused(tmp_path, redis_server, role):
     ],
 )
 def test_a_store_that_answers_and_takes_no_write_is_not_ready(own_redis, command, named):
-    store = open_house(settings_for(own_redis.url)).store
+    store = open_container(settings_for(own_redis.url)).store
     assert store_trouble(store) == ""
 
     own_redis.client.execute_command(*command.format(port=free_port()).split())

@@ -2,7 +2,7 @@ import pytest
 
 from spadille.settings import SetupError, read_settings
 from spadille.storage.startup import FORMAT_VERSION
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from tests.harness.processes import RedisServer, free_port, spadille
 
 ROLES = [("api", "--port", 0), ("worker",), ("serve", "--port", 0)]
@@ -44,14 +44,14 @@ def test_a_redis_that_is_not_there_is_reported_without_its_password():
 @pytest.mark.parametrize("role", ROLES, ids=lambda role: role[0])
 def test_a_store_with_half_of_a_backup_is_refused(redis_server, role):
     settings = settings_for(redis_server.url)
-    redis_server.client.hset(open_house(settings).store.keys.shared("restore"), "stage", "keys")
+    redis_server.client.hset(open_container(settings).store.keys.shared("restore"), "stage", "keys")
 
     assert "spadille import" in why_it_stops(role, settings)
 
 
 def test_a_store_from_a_later_release_is_refused(redis_server):
     settings = settings_for(redis_server.url)
-    key = open_house(settings).store.keys.shared("format")
+    key = open_container(settings).store.keys.shared("format")
     assert redis_server.client.hgetall(key) == {"version": str(FORMAT_VERSION), "partitions": "64"}
 
     redis_server.client.hincrby(key, "version", 1)

@@ -116,7 +116,7 @@ def test_damaged_tickets_and_cursors_are_refused_cleanly(service):
 
 def test_a_damaged_log_ends_its_own_streams_and_no_others(deploy):
     service = deploy(workers=0)
-    damaged, sound, store = service.table(), service.table(), service.house().store
+    damaged, sound, store = service.table(), service.table(), service.container().store
 
     with (
         service.platform.stream(f"{damaged.path}/stream") as ended,
@@ -227,11 +227,13 @@ def test_a_client_that_falls_behind_a_live_game_and_reads_on_misses_nothing(serv
 
 
 def test_slow_clients_are_dropped_without_delaying_others_and_can_resume(service):
-    house, table = service.house(), service.table(ante=0, max_players=100)
+    container, table = service.container(), service.table(ante=0, max_players=100)
     for _ in range(100):
-        house.commands.submit(table.id, Command("ante", service.player(funds=0).id, {}, 0))
-    while not (state := house.games.load(table.id).state).over:
-        house.commands.submit(table.id, Command("draw", state.waiting_for[0], {"count": min(6, len(state.deck))}, 0))
+        container.commands.submit(table.id, Command("ante", service.player(funds=0).id, {}, 0))
+    while not (state := container.games.load(table.id).state).over:
+        container.commands.submit(
+            table.id, Command("draw", state.waiting_for[0], {"count": min(6, len(state.deck))}, 0)
+        )
 
     with ExitStack() as stack:
         deaf = stack.enter_context(_connect(service, f"GET {table.path}/stream HTTP/1.0"))

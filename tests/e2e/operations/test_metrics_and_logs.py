@@ -77,7 +77,7 @@ def test_the_oldest_debt_ages_from_its_event_while_no_worker_runs(site):
         owed_at = parse_time(table.events(kind="game_finished")[0]["at"])
         assert scrape(site)["spadille_queue_depth", MONEY] == 1
         # As a lease or a failed attempt does, this moves the debt's place on the due list.
-        site.house().due.lease(MONEY, now_ms(), 1, 10)
+        site.container().schedule.lease(MONEY, now_ms(), 1, 10)
 
         earliest, found, latest = now_ms(), scrape(site), now_ms()
 
@@ -90,8 +90,8 @@ def test_the_oldest_debt_ages_from_its_event_while_no_worker_runs(site):
     assert scrape(site)["spadille_oldest_debt_seconds"] == 0
 
 
-def test_a_report_whose_reply_was_lost_is_counted_once(house, monkeypatch):
-    meter, run = Meter(house, "api"), house.store.run
+def test_a_report_whose_reply_was_lost_is_counted_once(container, monkeypatch):
+    meter, run = Meter(container, "api"), container.store.run
 
     def lose_reply(*arguments):
         run(*arguments)
@@ -99,13 +99,13 @@ def test_a_report_whose_reply_was_lost_is_counted_once(house, monkeypatch):
 
     meter.add({("things",): 2})
     with monkeypatch.context() as patch:
-        patch.setattr(house.store, "run", lose_reply)
+        patch.setattr(container.store, "run", lose_reply)
         with pytest.raises(ConnectionLost):
             meter.report()
     meter.add({("things",): 1})
     meter.report()
 
-    assert metrics.totals(house.store) == {("things",): 3}
+    assert metrics.totals(container.store) == {("things",): 3}
 
 
 def test_metrics_are_for_admins_and_the_manual_lists_each(site):
@@ -153,7 +153,7 @@ def test_the_logs_are_json_and_hold_no_credential_secret_name_or_query(site):
     with socket.create_connection(("127.0.0.1", int(site.url.rpartition(":")[2]))) as raw:
         raw.sendall(f"GET /?ticket={ann.token}\r\n\r\n".encode())
         assert b" 400 " in raw.recv(100)
-    store, unreadable = site.house().store, Movement(now_ms(), "id", "no-such-type", "", 1, "USD", None, "game")
+    store, unreadable = site.container().store, Movement(now_ms(), "id", "no-such-type", "", 1, "USD", None, "game")
     store.call("ZADD", store.keys.in_partition(partition_of(table.id), "journal"), 0, unreadable.encode())
     with requests.Session() as session:
         session.trust_env = False

@@ -7,7 +7,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from service.middleware import rate_limits
 from service.middleware.rate_limits import GUESTS_AN_HOUR, PlayerLimit, TooFast, admit_guest, client_network
 from tests.harness.client import at_once, refusal
-from tests.harness.deployment import Deployment, open_house, settings_for
+from tests.harness.deployment import Deployment, open_container, settings_for
 from tests.harness.processes import eventually
 
 LIMIT = 3
@@ -50,31 +50,35 @@ def test_a_player_who_is_too_fast_is_told_to_wait_and_nobody_else_is(site):
 
 
 @pytest.mark.parametrize("a_second", [1, 5, 100])
-def test_processes_share_one_allowance_and_give_all_of_it(house, a_second):
-    processes, started = [PlayerLimit(house.store, a_second) for _ in range(4)], time.monotonic()
+def test_processes_share_one_allowance_and_give_all_of_it(container, a_second):
+    processes, started = [PlayerLimit(container.store, a_second) for _ in range(4)], time.monotonic()
 
     admitted = sum(admits(processes[n % 4]) for n in range(8 * a_second))
 
     assert a_second <= admitted <= a_second * (1.01 + time.monotonic() - started)
 
 
-def test_a_burst_within_the_limit_is_not_refused(house):
-    assert all(at_once([partial(admits, PlayerLimit(house.store, 100))] * 100))
+def test_a_burst_within_the_limit_is_not_refused(container):
+    assert all(at_once([partial(admits, PlayerLimit(container.store, 100))] * 100))
 
 
-def test_even_a_slow_player_costs_one_trip_in_twenty(house, monkeypatch):
-    limit, trips = PlayerLimit(house.store, 100), count_trips(house.store, monkeypatch)
+def test_even_a_slow_player_costs_one_trip_in_twenty(container, monkeypatch):
+    limit, trips = PlayerLimit(container.store, 100), count_trips(container.store, monkeypatch)
     assert admits(limit)
-    [key] = house.store.redis.keys(f"{house.store.keys.prefix}*:rate:*")
-    eventually(lambda: not house.store.call("EXISTS", key))
+    [key] = container.store.redis.keys(f"{container.store.keys.prefix}*:rate:*")
+    eventually(lambda: not container.store.call("EXISTS", key))
 
     assert all(admits(limit) for _ in range(39))
 
     assert len(trips) == 2
 
 
-def test_a_flood_is_refused_from_memory_and_a_limit_of_0_asks_nothing(house, monkeypatch):
-    limit, off, trips = PlayerLimit(house.store, 1), PlayerLimit(house.store, 0), count_trips(house.store, monkeypatch)
+def test_a_flood_is_refused_from_memory_and_a_limit_of_0_asks_nothing(container, monkeypatch):
+    limit, off, trips = (
+        PlayerLimit(container.store, 1),
+        PlayerLimit(container.store, 0),
+        count_trips(container.store, monkeypatch),
+    )
 
     assert all(admits(off) for _ in range(100))
     admitted = sum(admits(limit) for _ in range(100))
@@ -83,7 +87,7 @@ def test_a_flood_is_refused_from_memory_and_a_limit_of_0_asks_nothing(house, mon
 
 
 def test_a_full_redis_still_limits_and_an_absent_one_refuses_nobody(own_redis):
-    limit = PlayerLimit(open_house(settings_for(own_redis.url)).store, 2)
+    limit = PlayerLimit(open_container(settings_for(own_redis.url)).store, 2)
     own_redis.client.config_set("maxmemory", 1)
 
     assert admits(limit)
@@ -94,7 +98,7 @@ def test_a_full_redis_still_limits_and_an_absent_one_refuses_nobody(own_redis):
 
 
 def test_guests_are_limited_by_the_address_that_the_proxy_saw(site):
-    store = site.house().store
+    store = site.container().store
 
     def sign_up(forwarded):
         return site.anyone.send("POST", "/v1/guests", {"name": "Ann"}, headers={"X-Forwarded-For": forwarded})
@@ -117,9 +121,9 @@ def test_with_request_lines_off_a_refusal_is_not_logged(site):
     assert "request_id" not in site.logs()
 
 
-def test_the_memory_of_allowances_is_bounded(house, monkeypatch):
+def test_the_memory_of_allowances_is_bounded(container, monkeypatch):
     monkeypatch.setattr(rate_limits, "MAX_REMEMBERED", 5)
-    limit = PlayerLimit(house.store, 100)
+    limit = PlayerLimit(container.store, 100)
 
     assert all(admits(limit, f"player{n}") for n in range(20))
 

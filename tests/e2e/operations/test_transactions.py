@@ -52,24 +52,24 @@ def cell(value):
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def add_rakes(house, count, start):
+def add_rakes(container, count, start):
     """Three to a millisecond, and most of them in one partition. Gives their ids, newest first."""
     rows = [Movement(start + n // 3, f"{start}-{n:06}", "rake", "rake", 1, "USD", None, "game") for n in range(count)]
-    keys = [house.store.keys.in_partition(0 if n % 2 else n % 64, "journal") for n in range(count)]
-    house.store.batch(("ZADD", key, 0, row.encode()) for key, row in zip(keys, rows, strict=True))
+    keys = [container.store.keys.in_partition(0 if n % 2 else n % 64, "journal") for n in range(count)]
+    container.store.batch(("ZADD", key, 0, row.encode()) for key, row in zip(keys, rows, strict=True))
     return [row.transaction_id for row in reversed(rows)]
 
 
 def test_the_movements_add_up_to_every_balance_with_rake_and_rollbacks(site):
-    start, house = rfc3339(now_ms()), site.house()
+    start, container = rfc3339(now_ms()), site.container()
     table = site.started(2, options={"rake_bps": 500})
     table.play_out()
     ann = table.players[0]
     site.platform.post(f"/v1/players/{ann.id}/withdrawals", {"amount": 7, "currency": "USD"})
     lost = Transfer("lost-stake", ann.id, table.id, "ante", 100, "USD")
-    house.intents.open(Intent(lost, LEDGER, now_ms()))
-    house.ledger.debit(lost)
-    house.stakes.give_back(partition_of(table.id), lost.transaction_id)
+    container.intents.open(Intent(lost, LEDGER, now_ms()))
+    container.ledger.debit(lost)
+    container.stakes.give_back(partition_of(table.id), lost.transaction_id)
 
     rows = listed(site, limit=2, **{"from": start})
 
@@ -93,7 +93,7 @@ def test_the_movements_add_up_to_every_balance_with_rake_and_rollbacks(site):
 
 
 def test_pages_and_csv_give_each_row_once_with_from_included_and_to_left_out(site):
-    ids = add_rakes(site.house(), 1206, LONG_AGO)
+    ids = add_rakes(site.container(), 1206, LONG_AGO)
     span = {"from": rfc3339(LONG_AGO + 1), "to": rfc3339(LONG_AGO + 401)}
 
     assert [row["transaction_id"] for row in listed(site, limit=250, **span)] == ids[3:-3]
@@ -110,9 +110,9 @@ def test_times_far_outside_the_journal_are_in_order_too(site):
 
 
 def test_a_deposit_that_a_crash_kept_from_the_wallet_is_not_listed(site):
-    house, player = site.house(), site.player()
+    container, player = site.container(), site.player()
     stray = Movement(now_ms(), "deposit:stray", "deposit", "deposit", 5, "USD", player.id)
-    house.store.call("ZADD", house.cashier.journal_key(player.id), 0, stray.encode())
+    container.store.call("ZADD", container.cashier.journal_key(player.id), 0, stray.encode())
 
     assert [row["amount"] for row in listed(site, limit=1000) if row["player"] == player.id] == [player.balance()]
 
@@ -127,30 +127,30 @@ def test_the_usual_columns_never_move_and_excel_gets_them_behind_a_byte_order_ma
     assert excel == b"\xef\xbb\xbf" + plain
 
 
-def test_rollbacks_and_resolved_debts_show_as_what_they_are(house):
-    paid, resolved, voided = duel(house), duel(house), duel(house)
+def test_rollbacks_and_resolved_debts_show_as_what_they_are(container):
+    paid, resolved, voided = duel(container), duel(container), duel(container)
     debts = [game.debt.id for game in (paid, resolved, voided)]
     paid.pay()
     # The ledger has paid, so this mark came too late.
-    house.resolutions.mark(debts[0], "key")
-    remedies.resolve(house, Obligations(house).find(debts[1]), "key")
+    container.resolutions.mark(debts[0], "key")
+    remedies.resolve(container, Obligations(container).find(debts[1]), "key")
     for name, game in (("back", paid), ("written-off", voided)):
         stake = Transfer(name, game.players[0], game.id, "ante", 100, "USD")
-        house.intents.open(Intent(stake, LEDGER, now_ms()))
-        house.ledger.debit(stake)
-    house.stakes.give_back(partition_of(paid.id), "back")
-    house.holds.hold(voided.id, "hold")
-    holding.void(house, voided.id, "key")
+        container.intents.open(Intent(stake, LEDGER, now_ms()))
+        container.ledger.debit(stake)
+    container.stakes.give_back(partition_of(paid.id), "back")
+    container.holds.hold(voided.id, "hold")
+    holding.void(container, voided.id, "key")
 
-    rows = list(statement.of_all(house, statement.Span.between(None, None)))
-    shown = dict(zip((row.transaction_id for row in rows), statement.outcomes(house, rows), strict=True))
+    rows = list(statement.of_all(container, statement.Span.between(None, None)))
+    shown = dict(zip((row.transaction_id for row in rows), statement.outcomes(container, rows), strict=True))
 
     def those(field):
         return {own_id for own_id, outcome in shown.items() if outcome[field]}
 
     assert those("resolved") == {*debts[1:], "written-off:rollback"}
     assert those("rolled_back") == {shown[each]["debit_id"] for each in those("debit_id")} == {"back", "written-off"}
-    assert reconcile(house)["balanced"]
+    assert reconcile(container)["balanced"]
 
 
 def test_an_external_id_is_no_formula_in_csv_and_is_gone_once_erased(site):
@@ -178,17 +178,17 @@ def test_no_cell_can_start_a_formula(text, cell):
 
 
 def test_a_csv_that_fails_half_way_breaks_the_connection_and_has_no_last_row(site):
-    house, start = site.house(), LONG_AGO - 10_000
-    add_rakes(house, 900, start)
-    key, broken = house.store.keys.in_partition(0, "journal"), f"[{start + 50},"
-    house.store.call("ZADD", key, 0, broken)
+    container, start = site.container(), LONG_AGO - 10_000
+    add_rakes(container, 900, start)
+    key, broken = container.store.keys.in_partition(0, "journal"), f"[{start + 50},"
+    container.store.call("ZADD", key, 0, broken)
     answer = site.admin.send("GET", PATH, params={"format": "csv", "to": rfc3339(LONG_AGO)}, stream=True)
     lines = []
 
     with pytest.raises(requests.exceptions.ChunkedEncodingError):
         lines.extend(answer.iter_lines())
 
-    house.store.call("ZREM", key, broken)
+    container.store.call("ZREM", key, broken)
     assert len(lines) > 100
     assert not any(line.endswith(b"true") for line in lines)
 

@@ -10,7 +10,7 @@ from spadille.ids import random_id
 from spadille.rules import Refusal
 from tests.harness.client import at_once
 from tests.harness.contract import check_component, spec
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from tests.harness.wallets import OTHER_SECRET, SECRET, Wallet, serving
 
 GAME = "2fq4c7n5mzt3w6xe"
@@ -24,18 +24,18 @@ def remote():
 
 def open_account(redis_server, remote, name, secret=SECRET):
     """A player with 1000 USD in the named wallet."""
-    house = open_house(settings_for(redis_server.url, WALLET_URL=f"{remote.url}/wallet/", WALLET_SECRET=secret))
-    player = house.players.register("ann é/1", "Ann")[0]
-    house.cashier.move("deposit", player.id, 1000, "USD", "first")
+    container = open_container(settings_for(redis_server.url, WALLET_URL=f"{remote.url}/wallet/", WALLET_SECRET=secret))
+    player = container.players.register("ann é/1", "Ann")[0]
+    container.cashier.move("deposit", player.id, 1000, "USD", "first")
     remote.balances[player.external_id] = 1000
     balances = {
-        LEDGER: lambda: house.ledger.balances(player.id)["USD"],
+        LEDGER: lambda: container.ledger.balances(player.id)["USD"],
         PLATFORM_WALLET: lambda: remote.balances[player.external_id],
     }
     return SimpleNamespace(
-        house=house,
+        container=container,
         player=player,
-        wallet=house.wallets[name],
+        wallet=container.wallets[name],
         balance=balances[name],
         transfer=lambda amount, reason="ante": Transfer(random_id(), player.id, GAME, reason, amount, "USD"),
     )
@@ -140,8 +140,8 @@ def test_during_a_rotation_the_wallet_may_know_either_secret(redis_server, remot
 
 
 def test_a_stake_begun_for_an_erased_player_ends_without_a_call(outside, remote):
-    players, stake = outside.house.players, outside.transfer(100)
-    outside.house.cashier.move("withdrawal", outside.player.id, 1000, "USD", "all")
+    players, stake = outside.container.players, outside.transfer(100)
+    outside.container.cashier.move("withdrawal", outside.player.id, 1000, "USD", "all")
     with players.closing(outside.player.id) as token:
         assert players.erase(outside.player.id, token)
 

@@ -246,8 +246,8 @@ def test_every_balance_ends_exact_when_a_third_of_all_calls_go_wrong(service, wa
     wallet.mend()
 
     games = [table.settled() for table in tables]
-    house = service.house()
-    eventually(lambda: not list(house.intents.unfinished()))
+    container = service.container()
+    eventually(lambda: not list(container.intents.unfinished()))
     assert [gains(wallet, table) for table in tables] == [results(game) for game in games]
     assert any(
         call["type"] == "rollback" and call["game_id"] in {game["id"] for game in games} for call in wallet.calls

@@ -57,7 +57,7 @@ def service(tmp_path_factory, cluster, redis_server):
 
 @pytest.fixture(scope="module")
 def store(service):
-    return service.house().store
+    return service.container().store
 
 
 def first(make, wanted):
@@ -172,7 +172,7 @@ def test_a_silent_primary_stops_only_its_own_partitions(service, cluster, store)
     cluster.wait_until_whole()
     assert stuck.view(Patient.like(service.platform))["status"] == "open"
     # The script that got no answer ran once or not at all.
-    assert eventually(lambda: store.survey([("GET", counter)])[0]) in ("1", "2")
+    assert eventually(lambda: store.try_batch([("GET", counter)])[0]) in ("1", "2")
     assert store.failed_at(counter) > 0
 
 

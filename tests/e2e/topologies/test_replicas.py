@@ -4,14 +4,14 @@ import pytest
 from redis.exceptions import ResponseError
 
 from events.admin.audit.reconciliation import reconcile
-from events.store.idempotency import Request
+from events.store.idempotency import KeyedRequest
 from spadille.ids import new_game_id
 from spadille.rules import Command
 from spadille.storage.replicas import Unconfirmed
 from spadille.storage.store import Script
 from tests.e2e.topologies.play import frozen
 from tests.e2e.topologies.servers import HOST, DataServer
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from tests.harness.processes import eventually
 
 KEY = "test:{replicas}:key"
@@ -39,7 +39,7 @@ def settings(primary):
 
 
 def test_a_single_redis_is_sent_the_script_and_nothing_else(primary, settings):
-    store = open_house(settings).store
+    store = open_container(settings).store
     store.run(SET_ONCE, [KEY])
     primary.client.config_resetstat()
 
@@ -51,7 +51,7 @@ def test_a_single_redis_is_sent_the_script_and_nothing_else(primary, settings):
 
 
 def test_a_write_is_unconfirmed_while_the_replica_is_silent_however_often_it_is_repeated(replica, settings):
-    store, other = open_house(settings).store, open_house(settings).store
+    store, other = open_container(settings).store, open_container(settings).store
     store.run(SET_ONCE, [f"{KEY}:earlier"])
 
     with frozen(replica):
@@ -67,17 +67,17 @@ def test_a_write_is_unconfirmed_while_the_replica_is_silent_however_often_it_is_
 
 
 def test_a_repeated_move_is_not_acknowledged_before_a_replica_has_it(replica, settings):
-    house = open_house(settings)
-    game_id = house.commands.open_table(new_game_id(0), {}, "platform").id
+    container = open_container(settings)
+    game_id = container.commands.open_table(new_game_id(0), {}, "platform").id
 
     def cancel():
-        return house.commands.submit(game_id, Command("cancel", "platform", {}, 0), Request("key", "body"))
+        return container.commands.submit(game_id, Command("cancel", "platform", {}, 0), KeyedRequest("key", "body"))
 
     with frozen(replica):
         with pytest.raises(Unconfirmed):
             cancel()
         # Once the move has been read back, a repeat finds its answer without running any script.
-        assert house.games.load(game_id).state.over
+        assert container.games.load(game_id).state.over
         with pytest.raises(Unconfirmed):
             cancel()
 
@@ -85,7 +85,7 @@ def test_a_repeated_move_is_not_acknowledged_before_a_replica_has_it(replica, se
 
 
 def test_a_primary_whose_replica_is_gone_goes_on_alone_unless_redis_is_told_not_to(primary, replica, settings):
-    store = open_house(settings).store
+    store = open_container(settings).store
     replica.kill()
     eventually(lambda: not primary.in_step())
 
@@ -98,14 +98,14 @@ def test_a_primary_whose_replica_is_gone_goes_on_alone_unless_redis_is_told_not_
 
 
 def test_a_store_on_one_primary_goes_back_as_a_whole_and_still_balances(primary, replica, settings):
-    house, player = open_house(settings), "ann"
-    house.cashier.move("deposit", player, 500, "USD", "first")
+    container, player = open_container(settings), "ann"
+    container.cashier.move("deposit", player, 500, "USD", "first")
     with primary.cutting_off(replica):
-        house.cashier.move("deposit", player, 70, "USD", "second")
+        container.cashier.move("deposit", player, 70, "USD", "second")
         primary.kill()
     replica.ask("REPLICAOF", "NO", "ONE")
 
-    after = open_house(settings | {"REDIS_URL": replica.url})
+    after = open_container(settings | {"REDIS_URL": replica.url})
 
     assert after.ledger.balances(player) == {"USD": 500}
     assert reconcile(after)["balanced"]

@@ -24,16 +24,16 @@ from workers.webhook_fanout import announce
 class Hook:
     """An endpoint for `game_created`, with its receiver."""
 
-    def __init__(self, house, receiver):
-        self.house, self.receiver, self.endpoints = house, receiver, Endpoints(house.store)
+    def __init__(self, container, receiver):
+        self.container, self.receiver, self.endpoints = container, receiver, Endpoints(container.store)
         self.id = self.endpoints.create(receiver.url, ["game_created"]).id
         self.endpoints.spread()
-        self.deliveries = Deliveries(house.store, self.id)
-        self.courier = Courier(house, Guard([ip_network(LOOPBACK)], lambda host: ["127.0.0.1"]))
+        self.deliveries = Deliveries(container.store, self.id)
+        self.courier = Courier(container, Guard([ip_network(LOOPBACK)], lambda host: ["127.0.0.1"]))
 
     def open_tables(self, count=1):
-        games = [self.house.commands.open_table(new_game_id(0), {}, "platform").id for _ in range(count)]
-        announce(self.house)
+        games = [self.container.commands.open_table(new_game_id(0), {}, "platform").id for _ in range(count)]
+        announce(self.container)
         return games
 
     def send(self):
@@ -43,66 +43,66 @@ class Hook:
         return [delivery for _, delivery in self.deliveries.newest(1000, status=status)]
 
     def due(self, within_ms=0):
-        return self.house.due.lease(DELIVER, now_ms() + within_ms, 0, 10)
+        return self.container.schedule.lease(DELIVER, now_ms() + within_ms, 0, 10)
 
 
 @pytest.fixture
-def hook(house, receive, monkeypatch):
+def hook(container, receive, monkeypatch):
     monkeypatch.setattr(courier, "REST_MS", 0)
-    return Hook(house, receive())
+    return Hook(container, receive())
 
 
-def subscribed(house):
-    keys = house.store.keys
-    sets = house.store.batch(("SMEMBERS", keys.in_partition(each, "subscribed")) for each in keys.partitions)
+def subscribed(container):
+    keys = container.store.keys
+    sets = container.store.batch(("SMEMBERS", keys.in_partition(each, "subscribed")) for each in keys.partitions)
     return {frozenset(each) for each in sets}
 
 
-def test_a_worker_finishes_a_subscription_whose_request_died(house, receive):
-    endpoints = Endpoints(house.store)
+def test_a_worker_finishes_a_subscription_whose_request_died(container, receive):
+    endpoints = Endpoints(container.store)
     gone = endpoints.create(receive().url, ["deck_cut"])
     endpoints.spread()
     endpoints.create(receive().url, ["die_rolled"])
     endpoints.delete(gone.id)
 
-    eventually(lambda: announce(house) or subscribed(house) == {frozenset({"die_rolled"})})
+    eventually(lambda: announce(container) or subscribed(container) == {frozenset({"die_rolled"})})
 
 
-def test_a_slow_delete_does_not_undo_a_later_create(hook, house, monkeypatch):
+def test_a_slow_delete_does_not_undo_a_later_create(hook, container, monkeypatch):
     hook.endpoints.delete(hook.id)
-    run = house.store.run
+    run = container.store.run
 
     def overtaken_after_reading(*arguments):
         read = run(*arguments)
-        monkeypatch.setattr(house.store, "run", run)
+        monkeypatch.setattr(container.store, "run", run)
         hook.endpoints.create(hook.receiver.url, ["deck_cut"])
         hook.endpoints.spread()
         return read
 
-    monkeypatch.setattr(house.store, "run", overtaken_after_reading)
+    monkeypatch.setattr(container.store, "run", overtaken_after_reading)
     hook.endpoints.spread()
 
-    assert subscribed(house) == {frozenset({"deck_cut"})}
+    assert subscribed(container) == {frozenset({"deck_cut"})}
 
 
-def test_an_append_that_is_announced_twice_is_delivered_once(hook, house):
+def test_an_append_that_is_announced_twice_is_delivered_once(hook, container):
     [game] = hook.open_tables()
     hook.send()
 
-    house.store.call("ZADD", house.store.keys.in_partition(0, f"due:{ANNOUNCE}"), 0, f"events:{game}:1:1")
-    announce(house)
+    container.store.call("ZADD", container.store.keys.in_partition(0, f"due:{ANNOUNCE}"), 0, f"events:{game}:1:1")
+    announce(container)
     hook.send()
 
     assert len(hook.receiver.received) == len(hook.listed()) == 1
     assert hook.due(DAY_MS) == []
 
 
-def test_a_version_that_comes_round_again_in_a_new_epoch_has_a_new_id(hook, house):
+def test_a_version_that_comes_round_again_in_a_new_epoch_has_a_new_id(hook, container):
     [game] = hook.open_tables()
     hook.send()
 
-    house.store.call("ZADD", house.store.keys.in_partition(0, f"due:{ANNOUNCE}"), 0, f"events:{game}:1:1:k3m7")
-    announce(house)
+    container.store.call("ZADD", container.store.keys.in_partition(0, f"due:{ANNOUNCE}"), 0, f"events:{game}:1:1:k3m7")
+    announce(container)
     hook.send()
 
     ids = [f"msg_{game}_1", f"msg_{game}_1_k3m7"]
@@ -144,7 +144,7 @@ def test_a_delivery_that_ran_out_of_retries_can_be_sent_again(hook, monkeypatch)
     assert [(each.status, each.attempts) for each in hook.listed()] == [("delivered", 3)]
 
 
-def test_backlog_and_history_keep_only_their_newest(hook, house, monkeypatch):
+def test_backlog_and_history_keep_only_their_newest(hook, container, monkeypatch):
     monkeypatch.setattr(deliveries, "MOST_KEPT", {"pending": 5, "delivered": 2, "failed": 2})
     games = [hook.open_tables()[0] for _ in range(8)]
     assert [each.game_id for each in hook.listed()] == games[:2:-1]
@@ -153,8 +153,8 @@ def test_backlog_and_history_keep_only_their_newest(hook, house, monkeypatch):
     hook.send()
 
     assert len(hook.receiver.received) == 5
-    assert len(hook.listed()) == house.store.call(
-        "HLEN", house.store.keys.in_partition(0, f"webhook:{hook.id}:records")
+    assert len(hook.listed()) == container.store.call(
+        "HLEN", container.store.keys.in_partition(0, f"webhook:{hook.id}:records")
     )
     assert len(hook.listed("delivered")) == 2
 
@@ -266,25 +266,25 @@ def test_a_redirect_is_not_followed(hook, receive):
     assert elsewhere.received == []
 
 
-def test_a_worker_checks_the_address_by_its_own_settings(hook, house):
+def test_a_worker_checks_the_address_by_its_own_settings(hook, container):
     hook.open_tables()
 
-    Courier(house).take_turn(hook.id)
+    Courier(container).take_turn(hook.id)
 
     assert "not public" in hook.listed("pending")[0].last_error
     assert hook.receiver.received == []
 
 
-def test_a_delivery_whose_event_is_lost_does_not_block_the_rest(hook, house):
+def test_a_delivery_whose_event_is_lost_does_not_block_the_rest(hook, container):
     lost, kept = hook.open_tables(2)
-    house.store.call("DEL", house.store.keys.log(lost))
+    container.store.call("DEL", container.store.keys.log(lost))
 
     hook.send()
 
     assert {each.game_id: each.status for each in hook.listed()} == {lost: "pending", kept: "delivered"}
 
 
-def test_deleting_an_endpoint_in_mid_turn_leaves_nothing_of_it(hook, house):
+def test_deleting_an_endpoint_in_mid_turn_leaves_nothing_of_it(hook, container):
     hook.open_tables()
     hook.deliveries.begin_turn("mine", now_ms() + DAY_MS)
     [sent] = hook.deliveries.due(10)
@@ -294,7 +294,7 @@ def test_deleting_an_endpoint_in_mid_turn_leaves_nothing_of_it(hook, house):
     hook.deliveries.add([sent])
     hook.deliveries.end_turn("mine")
 
-    assert house.store.redis.keys(f"*{hook.id}*") == hook.due(2 * DAY_MS) == []
+    assert container.store.redis.keys(f"*{hook.id}*") == hook.due(2 * DAY_MS) == []
 
 
 def test_the_manuals_receiver_takes_a_delivery_once(hook):

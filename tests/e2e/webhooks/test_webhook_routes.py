@@ -78,8 +78,8 @@ def test_a_failed_delivery_is_tried_again_after_the_worker_is_killed(site, recei
     assert (failed["status"], failed["last_status"], failed["last_error"]) == ("pending", 500, "the answer was 500")
 
     # Killed in mid-turn it would get there too, but only after the lease.
-    house, work = site.house(), sending(path.rpartition("/")[2])
-    eventually(lambda: house.store.call("ZSCORE", key(house.store, work.key), work.member) < now_ms() + 11_000)
+    container, work = site.container(), sending(path.rpartition("/")[2])
+    eventually(lambda: container.store.call("ZSCORE", key(container.store, work.key), work.member) < now_ms() + 11_000)
     site.workers[0].kill()
     receiver.status = 200
     site.workers[0].start()

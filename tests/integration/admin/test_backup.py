@@ -12,7 +12,7 @@ from events.admin.audit.reconciliation import reconcile
 from events.admin.transfer import raw_keys
 from service.cli.backup import copy
 from service.cli.backup.snapshot import ACL
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from tests.harness.playing import Game, contents, duel, funded, ran, run
 from tests.harness.processes import RedisServer, eventually
 
@@ -27,7 +27,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def source(server):
-    return open_house(settings_for(f"{server.url}/3"))
+    return open_container(settings_for(f"{server.url}/3"))
 
 
 @pytest.fixture
@@ -42,28 +42,28 @@ def output(tmp_path, monkeypatch):
         assert [*path.parent.iterdir(), *type(path)(scratch).iterdir()] == [path]
 
 
-def as_user(house, name):
-    return {"SPADILLE_REDIS_URL": house.settings.redis_url.replace("//", f"//{name}:PASSWORD@")}
+def as_user(container, name):
+    return {"SPADILLE_REDIS_URL": container.settings.redis_url.replace("//", f"//{name}:PASSWORD@")}
 
 
 @pytest.mark.parametrize("diskless", ["yes", "no"])
-def test_the_documented_user_backs_up_one_prefix_whole(server, source, house, output, diskless):
+def test_the_documented_user_backs_up_one_prefix_whole(server, source, container, output, diskless):
     server.client.config_set("repl-diskless-sync", diskless)
     duel(source).pay()
     owing = duel(source)
-    duel(open_house(settings_for(source.settings.redis_url)))
+    duel(open_container(settings_for(source.settings.redis_url)))
 
     result = run(source, "backup", "--output", output, **as_user(source, "backup"))
 
     assert result.stdout.startswith("Wrote 2 games and"), result.output
     header = json.loads(output.read_text().splitlines()[0])
     assert (header["holds"], header["live"], stat.S_IMODE(output.stat().st_mode)) == ("all", True, 0o600)
-    assert ran(house, "import", output)["held_games"] == 1
-    assert list(house.holds.ids()) == [owing.id]
-    assert contents(house, leaving=(":epoch", ":held")) == contents(source)
+    assert ran(container, "import", output)["held_games"] == 1
+    assert list(container.holds.ids()) == [owing.id]
+    assert contents(container, leaving=(":epoch", ":held")) == contents(source)
 
 
-def test_a_backup_taken_during_play_is_of_one_moment(source, house, output):
+def test_a_backup_taken_during_play_is_of_one_moment(source, container, output):
     players, stop, played = [funded(source), funded(source)], threading.Event(), []
 
     def play():
@@ -79,9 +79,9 @@ def test_a_backup_taken_during_play_is_of_one_moment(source, house, output):
             stop.set()
     table.result()
 
-    ran(house, "import", output)
+    ran(container, "import", output)
     assert 0 < games < len(played)
-    assert reconcile(house)["balanced"]
+    assert reconcile(container)["balanced"]
 
 
 def test_it_backs_up_a_private_redis(stocked, tmp_path, output):
@@ -91,8 +91,8 @@ def test_it_backs_up_a_private_redis(stocked, tmp_path, output):
     assert ran(None, "verify", output)["games"] == 16
 
 
-def refused(house, output, **variables):
-    result = run(house, "backup", "--output", output, **variables)
+def refused(container, output, **variables):
+    result = run(container, "backup", "--output", output, **variables)
     assert (result.exit_code, output.read_text()) == (1, "the last backup")
     return result.stderr
 

@@ -20,7 +20,7 @@ from tests.harness.processes import SPADILLE, environment
 
 
 def proof_of(game):
-    return rules.proof(game.state, game.house.log.events(game.id), Viewer("player", game.players[0]))
+    return rules.proof(game.state, game.container.log.events(game.id), Viewer("player", game.players[0]))
 
 
 def lines_of(path):
@@ -61,13 +61,13 @@ SAVINGS = {
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
-def test_a_file_is_read_however_it_was_saved(stocked, house, tmp_path, saving):
+def test_a_file_is_read_however_it_was_saved(stocked, container, tmp_path, saving):
     proof, export = tmp_path / "proof", tmp_path / "export"
     proof.write_bytes(SAVINGS[saving](json.dumps(proof_of(stocked.settled[0]), separators=(",", ":")) + "\n"))
     export.write_bytes(SAVINGS[saving](stocked.games.read_text()))
 
     assert ran(None, "verify", proof)["events"] == stocked.settled[0].state.version
-    assert ran(house, "import", export)["games"] == len(stocked.settled)
+    assert ran(container, "import", export)["games"] == len(stocked.settled)
 
 
 def place_of(events, kind):
@@ -101,7 +101,7 @@ TAMPERINGS = {
 
 
 @pytest.mark.parametrize("tampering", TAMPERINGS)
-def test_tampering_is_named_by_its_first_bad_event(stocked, house, tmp_path, tampering):
+def test_tampering_is_named_by_its_first_bad_event(stocked, container, tmp_path, tampering):
     proof, lines = json.loads(json.dumps(proof_of(stocked.settled[0]))), lines_of(stocked.games)
     in_proof, in_export = (TAMPERINGS[tampering](each["events"]) for each in (proof, lines[3]))
 
@@ -109,7 +109,7 @@ def test_tampering_is_named_by_its_first_bad_event(stocked, house, tmp_path, tam
     for sealed in (False, True):
         fault = fault_in(save(tmp_path / "export", lines, sealed=sealed))
         assert (fault["line"], fault["game_id"], fault["version"]) == (4, lines[3]["game_id"], in_export)
-    assert (run(house, "import", tmp_path / "export").exit_code, contents(house)) == (1, {})
+    assert (run(container, "import", tmp_path / "export").exit_code, contents(container)) == (1, {})
 
 
 DAMAGE = {
@@ -127,25 +127,25 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_backup_is_refused_by_line_before_anything_is_written(stocked, house, tmp_path, damage):
+def test_a_damaged_backup_is_refused_by_line_before_anything_is_written(stocked, container, tmp_path, damage):
     lines, (spoil, line) = stocked.backup.read_text().splitlines(), DAMAGE[damage]
     spoil(lines)
     (tmp_path / "all").write_text("\n".join(lines))
 
-    result = run(house, "import", tmp_path / "all")
+    result = run(container, "import", tmp_path / "all")
 
-    assert (result.exit_code, contents(house)) == (1, {})
+    assert (result.exit_code, contents(container)) == (1, {})
     assert result.stderr.startswith(f"Error: {tmp_path}/all, line {line}: ")
 
 
-def test_a_live_game_cannot_be_slipped_into_a_plain_export(stocked, house, tmp_path):
+def test_a_live_game_cannot_be_slipped_into_a_plain_export(stocked, container, tmp_path):
     header, *_, end = lines_of(stocked.games)
     owing = next(line for line in lines_of(stocked.backup) if line.get("game_id") == stocked.unsettled[-2].id)
 
-    result = run(house, "import", save(tmp_path / "games", [header, owing, end], sealed=True))
+    result = run(container, "import", save(tmp_path / "games", [header, owing, end], sealed=True))
 
     assert "has not settled" in result.stderr
-    assert contents(house) == {}
+    assert contents(container) == {}
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def spoil_value(value, luck):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_no_spoilt_file_crashes_a_reader_or_steers_the_terminal(stocked, house, tmp_path, seed):
+def test_no_spoilt_file_crashes_a_reader_or_steers_the_terminal(stocked, container, tmp_path, seed):
     luck, path, refused = Random(seed), tmp_path / "file", 0
     header, *games, end = lines_of(stocked.games)
     backup = lines_of(stocked.backup)
@@ -208,33 +208,35 @@ def test_no_spoilt_file_crashes_a_reader_or_steers_the_terminal(stocked, house, 
             raw[(place := luck.randrange(len(raw))) : place + luck.randrange(9)] = luck.randbytes(luck.randrange(3))
             path.write_bytes(raw)
         results = [run(None, *words, path) for words in (["verify"], ["replay"], ["replay", "--json"])]
-        results.append(run(house, "import", path))
+        results.append(run(container, "import", path))
         refused += results[0].exit_code
         assert all(result.output.replace("\n", "").isprintable() for result in results)
     assert refused > rounds / 2
 
 
-def test_a_replay_tells_each_event_with_names_and_money(house):
-    game = duel(house)
+def test_a_replay_tells_each_event_with_names_and_money(container):
+    game = duel(container)
     debt = game.debt
     winner = "Ann" if debt.player == game.players[0] else "Bo"
 
-    story = run(house, "replay", game.id).stdout
+    story = run(container, "replay", game.id).stdout
 
     assert [int(line[:4]) for line in story.splitlines()[3:-1]] == list(range(1, game.state.version + 1))
     assert f"  Ann is {game.players[0]}\n" in story
     assert f"{winner} wins the pot of 200." in story
     assert story.endswith(f"Still owed: 200 to {winner} [{debt.id}].\n")
-    assert run(house, "replay", game.id, "--at", 2).stdout.splitlines()[-1].split("  ")[-1].startswith("Ann sits down")
+    assert (
+        run(container, "replay", game.id, "--at", 2).stdout.splitlines()[-1].split("  ")[-1].startswith("Ann sits down")
+    )
 
 
-def test_a_replay_shows_the_moves_that_the_table_made(house, monkeypatch):
-    game = Game(house, [funded(house), funded(house)], options={"dealer": 1})
+def test_a_replay_shows_the_moves_that_the_table_made(container, monkeypatch):
+    game = Game(container, [funded(container), funded(container)], options={"dealer": 1})
     deadline = game.state.deadline
     monkeypatch.setattr("events.handlers.commands.now_ms", lambda: deadline)
     game.do("table", "tick")
 
-    assert f"The table, moving for Ann ({game.players[0][:5]}), draws" in run(house, "replay", game.id).stdout
+    assert f"The table, moving for Ann ({game.players[0][:5]}), draws" in run(container, "replay", game.id).stdout
 
 
 def test_a_replays_view_is_the_one_that_the_api_gives(service):
@@ -242,37 +244,37 @@ def test_a_replays_view_is_the_one_that_the_api_gives(service):
     table.play_out()
     for version in (1, 5, table.view()["version"]):
         view = service.admin.get(table.path, version=version)
-        assert ran(service.house(), "replay", table.id, "--at", version) == view
-    assert "events." in run(service.house(), "replay", table.id, "--at", 9999).stderr
+        assert ran(service.container(), "replay", table.id, "--at", version) == view
+    assert "events." in run(service.container(), "replay", table.id, "--at", 9999).stderr
 
 
-def test_a_live_games_secrets_stay_hidden_even_from_a_backup(house, tmp_path):
-    games = (Game(house, [funded(house) for _ in range(4)], variant="murder") for _ in range(99))
+def test_a_live_games_secrets_stay_hidden_even_from_a_backup(container, tmp_path):
+    games = (Game(container, [funded(container) for _ in range(4)], variant="murder") for _ in range(99))
     game = next(game for game in games if game.state.deck[0] != "AS")
     card = game.do(game.state.waiting_for[0], "draw").events[0].data["cards"][0]
-    ran(house, "export", "--all", "--output", tmp_path / "all")
+    ran(container, "export", "--all", "--output", tmp_path / "all")
 
     for source in ([game.id], [tmp_path / "all", "--game", game.id]):
-        story, view = run(house, "replay", *source).stdout, run(house, "replay", *source, "--json").stdout
+        story, view = run(container, "replay", *source).stdout, run(container, "replay", *source, "--json").stdout
         assert "draws 1 card face down" in story
         assert game.state.server_seed not in story + view
         assert f'"{card}"' not in view
 
 
-def test_a_tampered_game_is_told_and_then_called_unsound(house):
-    game = duel(house)
-    rewrite_log(house, game.id, lambda row: row[0] == "game_finished" and row[3].update(pot=999))
+def test_a_tampered_game_is_told_and_then_called_unsound(container):
+    game = duel(container)
+    rewrite_log(container, game.id, lambda row: row[0] == "game_finished" and row[3].update(pot=999))
 
-    result = run(house, "replay", game.id)
+    result = run(container, "replay", game.id)
 
     assert (result.exit_code, "wins the pot of 999" in result.stdout) == (1, True)
     assert f"event {game.state.version}: game_finished has the wrong pot" in result.stderr
 
 
-def test_names_stay_text_on_a_terminal(house):
-    game = Game(house, [funded(house, "Zoë\x1b[2J\u202e\n"), funded(house)])
+def test_names_stay_text_on_a_terminal(container):
+    game = Game(container, [funded(container, "Zoë\x1b[2J\u202e\n"), funded(container)])
 
-    assert "Zoë\\x1b[2J\\u202e\\n sits down" in run(house, "replay", game.id).stdout
+    assert "Zoë\\x1b[2J\\u202e\\n sits down" in run(container, "replay", game.id).stdout
 
 
 def test_a_file_of_several_games_tells_them_all_or_asks_which(stocked):

@@ -78,7 +78,7 @@ def test_a_resolved_payout_never_reaches_the_outside_wallet(outside):
 
     resolved = resolve_when_free(outside, debt["id"])
     outside.wallet.mend()
-    outside.house().settlement.pay(debt["id"])
+    outside.container().settlement.pay(debt["id"])
 
     (event,) = table.events(outside.admin, "payout_completed")
     assert (resolved["status"], event["actor"], event["data"]["resolved"]) == ("resolved", "admin", True)
@@ -102,106 +102,106 @@ class Recording:
         raise WalletUnavailable("It is down.")
 
 
-def test_a_payout_cannot_be_resolved_while_the_wallet_is_being_called(house):
-    house.wallets[PLATFORM_WALLET] = outside = Recording()
-    game = duel(house, wallet="platform")
-    debt = Obligations(house).find(game.debt.id)
+def test_a_payout_cannot_be_resolved_while_the_wallet_is_being_called(container):
+    container.wallets[PLATFORM_WALLET] = outside = Recording()
+    game = duel(container, wallet="platform")
+    debt = Obligations(container).find(game.debt.id)
 
     def resolve_meanwhile(transfer):
         with pytest.raises(Refusal, match="request_in_progress"):
-            remedies.resolve(house, debt, "key")
+            remedies.resolve(container, debt, "key")
 
     outside.credit = resolve_meanwhile
     game.pay()
 
-    assert Obligations(house).find(debt.id).status == "paid"
+    assert Obligations(container).find(debt.id).status == "paid"
 
 
 @pytest.mark.parametrize("wallet", ["ledger", "platform"])
-def test_a_race_between_a_worker_and_an_admin_pays_once(house, wallet):
-    house.wallets[PLATFORM_WALLET] = outside = Recording()
+def test_a_race_between_a_worker_and_an_admin_pays_once(container, wallet):
+    container.wallets[PLATFORM_WALLET] = outside = Recording()
 
     def resolve(debt):
         try:
-            remedies.resolve(house, debt, "key")
+            remedies.resolve(container, debt, "key")
         except Refusal:
             return False
         return True
 
     for round_ in range(12):
-        debt = Obligations(house).find(duel(house, wallet=wallet).debt.id)
-        tasks = [lambda debt=debt: resolve(debt), lambda debt=debt: house.settlement.pay(debt.id)]
+        debt = Obligations(container).find(duel(container, wallet=wallet).debt.id)
+        tasks = [lambda debt=debt: resolve(debt), lambda debt=debt: container.settlement.pay(debt.id)]
         resolved = any(at_once(tasks[:: 1 if round_ % 2 else -1]))
-        credited = house.ledger.find(debt.player, debt.id) or debt.id in [each[0] for each in outside.credits]
+        credited = container.ledger.find(debt.player, debt.id) or debt.id in [each[0] for each in outside.credits]
         assert resolved != bool(credited)
-        assert Obligations(house).find(debt.id).status == ("resolved" if resolved else "paid")
+        assert Obligations(container).find(debt.id).status == ("resolved" if resolved else "paid")
 
 
 @pytest.mark.parametrize("wallet", ["ledger", "platform"])
-def test_a_worker_finishes_a_resolution_that_was_cut_short(house, wallet, monkeypatch):
-    house.wallets[PLATFORM_WALLET] = outside = Recording()
-    game = duel(house, wallet=wallet)
-    debt = Obligations(house).find(game.debt.id)
+def test_a_worker_finishes_a_resolution_that_was_cut_short(container, wallet, monkeypatch):
+    container.wallets[PLATFORM_WALLET] = outside = Recording()
+    game = duel(container, wallet=wallet)
+    debt = Obligations(container).find(game.debt.id)
     with monkeypatch.context() as patch:
-        patch.setattr(house.settlement, "record", lambda *_, **__: 1 / 0)
+        patch.setattr(container.settlement, "record", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            remedies.resolve(house, debt, "key")
+            remedies.resolve(container, debt, "key")
 
     game.pay()
 
-    assert house.log.events(game.id)[-1].data["by"] == "key"
-    assert (house.ledger.find(debt.player, debt.id), outside.credits) == (None, [])
-    assert reconcile(house)["balanced"]
+    assert container.log.events(game.id)[-1].data["by"] == "key"
+    assert (container.ledger.find(debt.player, debt.id), outside.credits) == (None, [])
+    assert reconcile(container)["balanced"]
 
 
-def test_a_debt_that_the_ledger_has_paid_cannot_be_resolved_though_it_is_not_yet_recorded(house):
-    game = duel(house)
-    debt = Obligations(house).find(game.debt.id)
-    house.ledger.credit(Transfer(debt.id, debt.player, game.id, "win", 200, "USD"))
+def test_a_debt_that_the_ledger_has_paid_cannot_be_resolved_though_it_is_not_yet_recorded(container):
+    game = duel(container)
+    debt = Obligations(container).find(game.debt.id)
+    container.ledger.credit(Transfer(debt.id, debt.player, game.id, "win", 200, "USD"))
 
     with pytest.raises(Refusal, match="already been paid"):
-        remedies.resolve(house, debt, "key")
+        remedies.resolve(container, debt, "key")
 
-    assert Obligations(house).find(debt.id).status == "paid"
-
-
-def test_a_debt_whose_id_the_ledger_has_used_for_another_amount_can_be_resolved(house):
-    game = duel(house)
-    debt = Obligations(house).find(game.debt.id)
-    house.ledger.credit(Transfer(debt.id, debt.player, game.id, "win", 150, "USD"))
-
-    remedies.resolve(house, debt, "key")
-
-    assert Obligations(house).find(debt.id).status == "resolved"
-    assert [each["kind"] for each in reconcile(house)["discrepancies"]] == ["transaction_differs"]
+    assert Obligations(container).find(debt.id).status == "paid"
 
 
-def test_a_damaged_log_does_not_hide_what_other_games_owe(house):
-    damaged, sound = duel(house), duel(house)
-    house.store.redis.xadd(house.store.keys.log(damaged.id), {"t": "x", "e": "{"}, id="99-0")
+def test_a_debt_whose_id_the_ledger_has_used_for_another_amount_can_be_resolved(container):
+    game = duel(container)
+    debt = Obligations(container).find(game.debt.id)
+    container.ledger.credit(Transfer(debt.id, debt.player, game.id, "win", 150, "USD"))
 
-    assert [each.id for each in Obligations(house).page("", 10)[0]] == [sound.debt.id]
+    remedies.resolve(container, debt, "key")
+
+    assert Obligations(container).find(debt.id).status == "resolved"
+    assert [each["kind"] for each in reconcile(container)["discrepancies"]] == ["transaction_differs"]
 
 
-def test_a_stuck_rollback_is_listed_and_can_be_resolved(house):
-    house.wallets[PLATFORM_WALLET] = Recording()
-    game, obligations = Game(house, [], max_players=2, wallet="platform"), Obligations(house)
-    intent = Intent(Transfer("stake", funded(house), game.id, "ante", 100, "USD"), PLATFORM_WALLET, now_ms())
-    house.intents.open(intent)
+def test_a_damaged_log_does_not_hide_what_other_games_owe(container):
+    damaged, sound = duel(container), duel(container)
+    container.store.redis.xadd(container.store.keys.log(damaged.id), {"t": "x", "e": "{"}, id="99-0")
+
+    assert [each.id for each in Obligations(container).page("", 10)[0]] == [sound.debt.id]
+
+
+def test_a_stuck_rollback_is_listed_and_can_be_resolved(container):
+    container.wallets[PLATFORM_WALLET] = Recording()
+    game, obligations = Game(container, [], max_players=2, wallet="platform"), Obligations(container)
+    intent = Intent(Transfer("stake", funded(container), game.id, "ante", 100, "USD"), PLATFORM_WALLET, now_ms())
+    container.intents.open(intent)
     assert obligations.page("", 10) == ([], None)
     with pytest.raises(WalletUnavailable):
-        house.stakes.give_back(intent.work.partition, "stake")
+        container.stakes.give_back(intent.work.partition, "stake")
     (rollback,), _ = obligations.page("", 10)
 
-    remedies.resolve(house, rollback, "key")
+    remedies.resolve(container, rollback, "key")
 
     assert (rollback.kind, rollback.amount, obligations.find(rollback.id).status) == ("rollback", 100, "resolved")
-    assert (obligations.page("", 10), list(house.intents.unfinished())) == (([], None), [])
+    assert (obligations.page("", 10), list(container.intents.unfinished())) == (([], None), [])
 
 
 def test_a_pool_is_listed_and_can_only_be_retried(idle):
-    house = idle.house()
-    game = Game(house, [funded(house) for _ in range(4)]).knock_out()
+    container = idle.container()
+    game = Game(container, [funded(container) for _ in range(4)]).knock_out()
     game.do(next(iter(game.state.out)), "side-bets", on=game.state.waiting_for[0], amount=40)
     game.knock_out()
 
@@ -214,8 +214,8 @@ def test_a_pool_is_listed_and_can_only_be_retried(idle):
 
 
 def test_pages_give_each_obligation_once(idle):
-    house = idle.house()
-    debts = {duel(house).debt.id for _ in range(7)}
+    container = idle.container()
+    debts = {duel(container).debt.id for _ in range(7)}
     seen, cursor = [], ""
     while cursor is not None:
         page = idle.admin.get(OWED, limit=2, cursor=cursor)
@@ -227,15 +227,15 @@ def test_pages_give_each_obligation_once(idle):
 
 
 def test_a_repeated_request_is_one_act_and_the_replay_tells_who_did_it(idle):
-    game = duel(idle.house())
+    game = duel(idle.container())
     path = f"{OWED}/{game.debt.id}"
 
     for act in ("retry", "retry", "resolve", "resolve"):
         answer = idle.admin.post(f"{path}/{act}", key="same")
 
     assert [each["act"] for each in answer["acts"]] == ["retry", "resolve"]
-    assert f"Admin key {answer['acts'][0]['by']} sent retry" in run(game.house, "replay", game.id).stdout
-    assert game.house.ledger.balances(answer["player"]) == {"USD": FUNDS - 100}
+    assert f"Admin key {answer['acts'][0]['by']} sent retry" in run(game.container, "replay", game.id).stdout
+    assert game.container.ledger.balances(answer["player"]) == {"USD": FUNDS - 100}
 
 
 def test_cancelling_a_live_game_owes_exact_refunds_and_records_the_admin(idle):
@@ -257,7 +257,7 @@ def test_an_unknown_obligation_is_not_found(idle, tail):
 
 
 def test_only_an_admin_may_audit_or_repair(idle):
-    game = duel(idle.house())
+    game = duel(idle.container())
     routes = [("GET", "reconciliation"), ("GET", "obligations"), ("POST", f"games/{game.id}/verify")]
     routes += [("POST", f"obligations/{game.debt.id}/{act}") for act in ("retry", "resolve")]
     for caller, status in ((idle.anyone, 401), (idle.platform, 403), (idle.player(), 403)):
@@ -266,16 +266,16 @@ def test_only_an_admin_may_audit_or_repair(idle):
 
 
 def test_verifying_over_http_names_the_first_bad_event_and_no_secret(idle):
-    house = idle.house()
-    game = Game(house, [funded(house) for _ in range(3)])
+    container = idle.container()
+    game = Game(container, [funded(container) for _ in range(3)])
     drawn = game.do(game.state.waiting_for[0], "draw", count=1).events[0]
     path, state = f"/v1/admin/games/{game.id}/verify", game.state
     assert idle.admin.post(path) == {"game_id": game.id, "sound": True, "version": state.version, "reason": None}
 
-    rewrite_log(house, game.id, lambda row: row[0] == "cards_drawn" and row[3][2].append("2C"))
+    rewrite_log(container, game.id, lambda row: row[0] == "cards_drawn" and row[3][2].append("2C"))
     verdict = idle.admin.post(path)
     assert (verdict["sound"], verdict["version"]) == (False, drawn.version)
     assert verdict["reason"] == "cards_drawn has the wrong cards"
 
-    house.store.redis.xdel(house.store.keys.log(game.id), "1-0")
+    container.store.redis.xdel(container.store.keys.log(game.id), "1-0")
     assert idle.admin.post(path)["version"] == 1

@@ -21,28 +21,28 @@ MODELS = ("lobby", "records", "journal")
 
 
 @pytest.fixture
-def busy(stocked, house):
+def busy(stocked, container):
     """A copy of the stocked store, to change."""
-    ran(house, "import", stocked.backup)
-    return house
+    ran(container, "import", stocked.backup)
+    return container
 
 
-def open_intent(house, game):
+def open_intent(container, game):
     intent = Intent(Transfer("stake", game.players[0], game.id, "ante", 5, "USD"), LEDGER, now_ms())
-    house.intents.open(intent)
-    house.ledger.debit(intent.transfer)
+    container.intents.open(intent)
+    container.ledger.debit(intent.transfer)
 
 
-def give_back(house, game):
-    house.stakes.give_back(partition_of(game.id), "stake")
+def give_back(container, game):
+    container.stakes.give_back(partition_of(game.id), "stake")
 
 
-def archive(house, path, age="0"):
-    return ran(house, "archive", "--older-than", age, "--output", path)
+def archive(container, path, age="0"):
+    return ran(container, "archive", "--older-than", age, "--output", path)
 
 
-def whole_statement(house):
-    return list(statement.of_all(house, statement.Span.between(None, None)))
+def whole_statement(container):
+    return list(statement.of_all(container, statement.Span.between(None, None)))
 
 
 def test_read_models_that_were_wiped_come_back_exactly_and_nothing_else_changes(busy):
@@ -58,21 +58,21 @@ def test_read_models_that_were_wiped_come_back_exactly_and_nothing_else_changes(
     assert contents(busy) == before
 
 
-def test_stale_and_senseless_members_go(house):
-    game = duel(house).pay()
-    before, redis, nowhere = contents(house), house.store.redis, game.id[:2] + "a" * 14
-    lobby, records, journal = (house.store.keys.in_partition(partition_of(game.id), name) for name in MODELS)
+def test_stale_and_senseless_members_go(container):
+    game = duel(container).pay()
+    before, redis, nowhere = contents(container), container.store.redis, game.id[:2] + "a" * 14
+    lobby, records, journal = (container.store.keys.in_partition(partition_of(game.id), name) for name in MODELS)
     redis.zadd(lobby, {f"busy|{game.players[0]}|{game.id}": 0, f"all|open|*|0000000000001{nowhere}": 0, "junk": 0})
     redis.zadd(journal, {Movement(1, "x", "debit", "ante", 1, "USD", "p", game.id).encode(): 0, "[": 0})
     redis.set(records, "not a sorted set")
 
-    assert ran(house, "rebuild")["corrections"] == 6
+    assert ran(container, "rebuild")["corrections"] == 6
 
-    assert contents(house) == before
+    assert contents(container) == before
 
 
-def test_a_move_made_during_a_rebuild_is_not_undone(house, monkeypatch):
-    game, read = Game(house, [funded(house), funded(house)]), rebuilding.read_history
+def test_a_move_made_during_a_rebuild_is_not_undone(container, monkeypatch):
+    game, read = Game(container, [funded(container), funded(container)]), rebuilding.read_history
 
     def read_and_fall_behind(log, game_id):
         history = read(log, game_id)
@@ -82,18 +82,18 @@ def test_a_move_made_during_a_rebuild_is_not_undone(house, monkeypatch):
 
     monkeypatch.setattr(rebuilding, "read_history", read_and_fall_behind)
 
-    assert rebuilding.rebuild(house).corrections == 0
-    assert house.lobby.page(Search("all", ["playing"]), None, 10) == ([], None)
+    assert rebuilding.rebuild(container).corrections == 0
+    assert container.lobby.page(Search("all", ["playing"]), None, 10) == ([], None)
 
 
-def test_a_damaged_log_keeps_its_rows_and_is_named(house):
-    game = duel(house)
-    house.store.redis.xdel(house.store.keys.log(game.id), "2-0")
-    before = contents(house)
+def test_a_damaged_log_keeps_its_rows_and_is_named(container):
+    game = duel(container)
+    container.store.redis.xdel(container.store.keys.log(game.id), "2-0")
+    before = contents(container)
 
-    result = run(house, "rebuild")
+    result = run(container, "rebuild")
 
-    assert (result.exit_code, game.id in result.stdout, contents(house)) == (1, True, before)
+    assert (result.exit_code, game.id in result.stdout, contents(container)) == (1, True, before)
 
 
 def test_archived_games_leave_redis_still_balance_and_replay_from_the_file(stocked, busy, tmp_path):
@@ -124,54 +124,56 @@ def test_an_archive_imported_into_its_own_store_undoes_the_archiving(busy, tmp_p
     assert contents(busy, leaving=(":epoch", ":feed:archived")) == before
 
 
-def test_a_forged_payout_for_an_archived_game_is_still_caught(house, tmp_path):
-    game = duel(house).pay()
-    archive(house, tmp_path / "old")
+def test_a_forged_payout_for_an_archived_game_is_still_caught(container, tmp_path):
+    game = duel(container).pay()
+    archive(container, tmp_path / "old")
 
-    house.ledger.credit(Transfer("forged", game.players[0], game.id, "win", 9, "USD"))
+    container.ledger.credit(Transfer("forged", game.players[0], game.id, "win", 9, "USD"))
 
-    (found,) = reconcile(house)["discrepancies"]
+    (found,) = reconcile(container)["discrepancies"]
     assert (found["kind"], found["game_id"], found["amount"]) == ("archive_differs", game.id, 9)
 
 
 @pytest.mark.parametrize("stage", ["Finding keys", "Reading logs", "Reading ledgers"])
-def test_archiving_in_the_middle_of_a_reconciliation_raises_no_alarm(house, tmp_path, stage):
+def test_archiving_in_the_middle_of_a_reconciliation_raises_no_alarm(container, tmp_path, stage):
     for _ in range(2):
-        duel(house, options={"rake_bps": 500}).pay()
+        duel(container, options={"rake_bps": 500}).pay()
     path = tmp_path / "old"
 
-    assert reconcile(house, lambda now, *_: now == stage and (path.exists() or archive(house, path)))["balanced"]
+    assert reconcile(container, lambda now, *_: now == stage and (path.exists() or archive(container, path)))[
+        "balanced"
+    ]
     assert path.exists()
 
 
-def test_games_imported_for_audit_are_archived_without_trace(stocked, house, tmp_path):
-    ran(house, "import", stocked.games)
+def test_games_imported_for_audit_are_archived_without_trace(stocked, container, tmp_path):
+    ran(container, "import", stocked.games)
 
-    archive(house, tmp_path / "old")
+    archive(container, tmp_path / "old")
 
-    assert contents(house, leaving=(":feed:archived",)) == {}
+    assert contents(container, leaving=(":feed:archived",)) == {}
 
 
-def test_young_games_stay_and_no_file_is_made(house, tmp_path):
-    duel(house).pay()
+def test_young_games_stay_and_no_file_is_made(container, tmp_path):
+    duel(container).pay()
 
-    assert archive(house, tmp_path / "old", "1h")["games"] == 0
+    assert archive(container, tmp_path / "old", "1h")["games"] == 0
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_age_needs_its_unit_and_an_existing_file_is_never_replaced(house, tmp_path):
-    game, path = duel(house).pay(), tmp_path / "old"
+def test_an_age_needs_its_unit_and_an_existing_file_is_never_replaced(container, tmp_path):
+    game, path = duel(container).pay(), tmp_path / "old"
     path.write_text("last year")
 
-    assert "such as 90d" in run(house, "archive", "--older-than", "90", "--output", path).stderr
-    assert "Give a new name" in run(house, "archive", "--older-than", "0", "--output", path).stderr
+    assert "such as 90d" in run(container, "archive", "--older-than", "90", "--output", path).stderr
+    assert "Give a new name" in run(container, "archive", "--older-than", "0", "--output", path).stderr
 
     assert (path.read_text(), game.state.settled) == ("last year", True)
 
 
-def test_nothing_is_deleted_if_the_file_does_not_verify(house, tmp_path, monkeypatch):
-    duel(house).pay()
-    before, verify = contents(house), archiving.verify_file
+def test_nothing_is_deleted_if_the_file_does_not_verify(container, tmp_path, monkeypatch):
+    duel(container).pay()
+    before, verify = contents(container), archiving.verify_file
 
     def verify_on_a_bad_disk(path, progress):
         path.write_bytes(path.read_bytes()[:-20])
@@ -180,33 +182,33 @@ def test_nothing_is_deleted_if_the_file_does_not_verify(house, tmp_path, monkeyp
     monkeypatch.setattr(archiving, "verify_file", verify_on_a_bad_disk)
 
     with pytest.raises(BadFile):
-        archiving.archive(house, tmp_path / "old", now_ms())
-    assert contents(house) == before
+        archiving.archive(container, tmp_path / "old", now_ms())
+    assert contents(container) == before
 
 
-def test_a_game_that_changes_after_it_was_written_stays(house, tmp_path):
-    game = duel(house).pay()
+def test_a_game_that_changes_after_it_was_written_stays(container, tmp_path):
+    game = duel(container).pay()
 
     def rematch(stage, *_):
         if stage == "Verifying games":
             game.do(PLATFORM, "rematch", game_id=rematch_id(game.id))
 
-    done = archiving.archive(house, tmp_path / "old", now_ms(), rematch)
+    done = archiving.archive(container, tmp_path / "old", now_ms(), rematch)
 
     assert (done.games, done.in_use, game.state.rematch) == (0, 1, rematch_id(game.id))
 
 
-def test_games_that_are_unsound_or_still_needed_stay(house, tmp_path):
-    unsound, owing, refunding = duel(house).pay(), duel(house), duel(house).pay()
-    rewrite_log(house, unsound.id, lambda row: row[0] == "game_finished" and row[3].update(pot=1))
+def test_games_that_are_unsound_or_still_needed_stay(container, tmp_path):
+    unsound, owing, refunding = duel(container).pay(), duel(container), duel(container).pay()
+    rewrite_log(container, unsound.id, lambda row: row[0] == "game_finished" and row[3].update(pot=1))
     owing.do(PLATFORM, "rematch", game_id=rematch_id(owing.id))
-    duel(house, game_id=rematch_id(owing.id)).pay()
-    open_intent(house, refunding)
-    endpoints = Endpoints(house.store)
+    duel(container, game_id=rematch_id(owing.id)).pay()
+    open_intent(container, refunding)
+    endpoints = Endpoints(container.store)
     endpoints.create("http://127.0.0.1:1/", ["game_finished"])
     endpoints.spread()
-    duel(house).pay()
-    announce(house)
-    duel(house).pay()
+    duel(container).pay()
+    announce(container)
+    duel(container).pay()
 
-    assert archive(house, tmp_path / "old") == {"games": 0, "in_use": 4, "unsound": 1}
+    assert archive(container, tmp_path / "old") == {"games": 0, "in_use": 4, "unsound": 1}

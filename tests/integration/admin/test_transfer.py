@@ -9,10 +9,10 @@ from events.admin.audit.reconciliation import reconcile
 from events.admin.transfer import raw_keys
 from events.admin.transfer.exporting import export_all
 from events.projections.lobby import Search
-from events.store.idempotency import Request
+from events.store.idempotency import KeyedRequest
 from events.webhooks.endpoints import Endpoints
 from spadille.rules import PLATFORM, Command, Refusal
-from tests.harness.playing import Game, contents, duel, funded, other_house, ran, rewrite_log, run
+from tests.harness.playing import Game, contents, duel, funded, other_container, ran, rewrite_log, run
 from tests.harness.processes import spadille
 
 
@@ -32,67 +32,67 @@ def test_exports_are_for_their_owner_alone(stocked):
     assert {stat.S_IMODE(path.stat().st_mode) for path in (stocked.games, stocked.backup)} == {0o600}
 
 
-def test_imported_games_can_be_found_and_neither_pay_nor_send_nor_unbalance(stocked, house):
-    endpoints = Endpoints(house.store)
+def test_imported_games_can_be_found_and_neither_pay_nor_send_nor_unbalance(stocked, container):
+    endpoints = Endpoints(container.store)
     endpoints.create("http://127.0.0.1:1/", ["game_finished", "payout_completed"])
     endpoints.spread()
 
-    assert ran(house, "import", stocked.games)["games"] == len(stocked.settled)
+    assert ran(container, "import", stocked.games)["games"] == len(stocked.settled)
 
     for game in stocked.settled:
-        assert house.log.events(game.id) == stocked.house.log.events(game.id)
-    listed, _ = house.lobby.page(Search(stocked.settled[0].players[0], ["finished"]), None, 100)
+        assert container.log.events(game.id) == stocked.container.log.events(game.id)
+    listed, _ = container.lobby.page(Search(stocked.settled[0].players[0], ["finished"]), None, 100)
     assert sorted(listed) == sorted(game.id for game in stocked.settled)
-    assert not [name for name in contents(house) if ":due:" in name or name.endswith(("balances", "journal"))]
-    found = ran(house, "reconcile")
+    assert not [name for name in contents(container) if ":due:" in name or name.endswith(("balances", "journal"))]
+    found = ran(container, "reconcile")
     assert (found["checked"]["imported_games"], found["totals"]) == (len(stocked.settled), {})
-    assert ran(house, "rebuild")["corrections"] == 0
+    assert ran(container, "rebuild")["corrections"] == 0
 
 
 @pytest.mark.parametrize("file", ["games", "backup"])
-def test_importing_again_changes_nothing(stocked, house, file):
-    ran(house, "import", getattr(stocked, file))
-    house.commands.submit(stocked.settled[0].id, Command("rematch", PLATFORM, {"game_id": "next"}, 0))
-    before = contents(house, logs=False)
+def test_importing_again_changes_nothing(stocked, container, file):
+    ran(container, "import", getattr(stocked, file))
+    container.commands.submit(stocked.settled[0].id, Command("rematch", PLATFORM, {"game_id": "next"}, 0))
+    before = contents(container, logs=False)
 
-    again = run(house, "import", getattr(stocked, file))
+    again = run(container, "import", getattr(stocked, file))
 
     assert (again.exit_code, again.stdout[:15]) == (0, "Nothing changed")
-    assert contents(house, logs=False) == before
+    assert contents(container, logs=False) == before
 
 
 def test_importing_a_stores_own_export_leaves_its_games_its_own(stocked):
-    before = contents(stocked.house)
+    before = contents(stocked.container)
 
-    assert ran(stocked.house, "import", stocked.games)["unchanged"] == len(stocked.settled)
+    assert ran(stocked.container, "import", stocked.games)["unchanged"] == len(stocked.settled)
 
-    assert contents(stocked.house) == before
+    assert contents(stocked.container) == before
 
 
-def test_an_import_never_overwrites_another_game(stocked, house):
+def test_an_import_never_overwrites_another_game(stocked, container):
     taken = max(game.id for game in stocked.settled)
-    Game(house, [], game_id=taken, max_players=2)
-    before = contents(house)
+    Game(container, [], game_id=taken, max_players=2)
+    before = contents(container)
 
-    result = run(house, "import", stocked.games)
+    result = run(container, "import", stocked.games)
 
     assert result.exit_code == 1
     assert f"line 8, game {taken}: the store has another log" in result.stderr
-    assert contents(house) == before
+    assert contents(container) == before
 
 
-def test_a_backup_restores_every_key_under_another_prefix_and_play_goes_on(stocked, house):
-    assert ran(house, "import", stocked.backup)["held_games"] == 0
+def test_a_backup_restores_every_key_under_another_prefix_and_play_goes_on(stocked, container):
+    assert ran(container, "import", stocked.backup)["held_games"] == 0
 
-    assert contents(house) == contents(stocked.house)
+    assert contents(container) == contents(stocked.container)
     for game in stocked.unsettled[:-1]:
-        assert Game.found(house, game.id).finish(Random(2)).pay().state.settled
-    assert reconcile(house)["balanced"]
+        assert Game.found(container, game.id).finish(Random(2)).pay().state.settled
+    assert reconcile(container)["balanced"]
 
 
-def test_keys_of_every_type_and_size_come_back_with_their_expiry(house, tmp_path, monkeypatch):
+def test_keys_of_every_type_and_size_come_back_with_their_expiry(container, tmp_path, monkeypatch):
     monkeypatch.setattr(raw_keys, "ITEMS_A_LINE", 7)
-    redis, key, many = house.store.redis, lambda name: house.store.keys.in_partition(3, name), range(300)
+    redis, key, many = container.store.redis, lambda name: container.store.keys.in_partition(3, name), range(300)
     redis.set(key("text"), "é\n\u2028\x00", px=3_600_000)
     redis.rpush(key("list"), *(number % 5 for number in many))
     redis.sadd(key("set"), *(f"m{number}" for number in many))
@@ -100,63 +100,63 @@ def test_keys_of_every_type_and_size_come_back_with_their_expiry(house, tmp_path
     redis.zadd(key("zset"), {f"m{number}": 2**53 - number for number in many} | {"low": "-inf", "part": 0.1})
     for number in range(20):
         redis.xadd(key("stream"), {"n": number, "m": ""})
-    passing = [house.store.keys.shared(name) for name in ("workers", "rate:p1", "metrics:api")]
+    passing = [container.store.keys.shared(name) for name in ("workers", "rate:p1", "metrics:api")]
     for name in passing:
         redis.set(name, 1)
-    copy = other_house(house)
+    copy = other_container(container)
 
-    ran(house, "export", "--all", "--output", tmp_path / "all.jsonl.gz")
+    ran(container, "export", "--all", "--output", tmp_path / "all.jsonl.gz")
     assert ran(copy, "import", tmp_path / "all.jsonl.gz")["keys"] == 6
 
-    assert contents(copy) == contents(house)
+    assert contents(copy) == contents(container)
     assert 3_000_000 < redis.pttl(copy.store.keys.in_partition(3, "text")) <= 3_600_000
     assert not redis.exists(copy.store.keys.shared("workers"))
 
 
-def test_a_request_repeated_after_a_restore_is_still_known(house, tmp_path):
-    game, copy = Game(house, [], max_players=3), other_house(house)
-    ante, request = Command("ante", funded(house), {}, 0), Request("name", "body")
-    first = house.commands.submit(game.id, ante, request)
-    ran(house, "export", "--all", "--output", tmp_path / "all")
+def test_a_request_repeated_after_a_restore_is_still_known(container, tmp_path):
+    game, copy = Game(container, [], max_players=3), other_container(container)
+    ante, request = Command("ante", funded(container), {}, 0), KeyedRequest("name", "body")
+    first = container.commands.submit(game.id, ante, request)
+    ran(container, "export", "--all", "--output", tmp_path / "all")
     ran(copy, "import", tmp_path / "all")
 
     assert copy.commands.submit(game.id, ante, request).events == first.events
 
 
-def test_a_backup_keeps_a_damaged_log_as_it_was(house, tmp_path):
-    gapped, tampered, copy = duel(house).pay(), duel(house).pay(), other_house(house)
-    house.store.redis.xdel(house.store.keys.log(gapped.id), "2-0")
-    rewrite_log(house, tampered.id, lambda row: row[0] == "game_finished" and row[3].update(pot=1))
+def test_a_backup_keeps_a_damaged_log_as_it_was(container, tmp_path):
+    gapped, tampered, copy = duel(container).pay(), duel(container).pay(), other_container(container)
+    container.store.redis.xdel(container.store.keys.log(gapped.id), "2-0")
+    rewrite_log(container, tampered.id, lambda row: row[0] == "game_finished" and row[3].update(pot=1))
 
-    assert ran(house, "export", "--all", "--output", tmp_path / "all")["unreadable"] == 1
+    assert ran(container, "export", "--all", "--output", tmp_path / "all")["unreadable"] == 1
     ran(copy, "import", tmp_path / "all", "--no-hold")
 
-    assert contents(copy) == contents(house)
-    assert run(house, "export", "--output", tmp_path / "games").exit_code == 1
+    assert contents(copy) == contents(container)
+    assert run(container, "export", "--output", tmp_path / "games").exit_code == 1
 
 
-def test_a_backup_is_refused_by_a_store_that_holds_anything(stocked, house):
-    funded(house)
-    before = contents(house)
+def test_a_backup_is_refused_by_a_store_that_holds_anything(stocked, container):
+    funded(container)
+    before = contents(container)
 
-    result = run(house, "import", stocked.backup)
+    result = run(container, "import", stocked.backup)
 
-    assert (result.exit_code, contents(house)) == (1, before)
+    assert (result.exit_code, contents(container)) == (1, before)
     assert "only into an empty store" in result.stderr
 
 
-def test_a_backup_of_a_store_that_changes_is_refused_and_the_last_one_is_kept(house, tmp_path):
-    game, path = duel(house), tmp_path / "all"
+def test_a_backup_of_a_store_that_changes_is_refused_and_the_last_one_is_kept(container, tmp_path):
+    game, path = duel(container), tmp_path / "all"
     path.write_text("the last backup")
 
     with pytest.raises(Refusal, match="Stop the service"):
-        export_all(house, path, lambda stage, *_: stage == "Writing keys" and game.pay())
+        export_all(container, path, lambda stage, *_: stage == "Writing keys" and game.pay())
 
     assert [file.read_text() for file in tmp_path.iterdir()] == ["the last backup"]
 
 
 @pytest.mark.parametrize("share", [0.05, 0.5, 0.9, 1])
-def test_an_import_that_is_cut_off_is_finished_by_running_it_again(stocked, house, monkeypatch, share):
+def test_an_import_that_is_cut_off_is_finished_by_running_it_again(stocked, container, monkeypatch, share):
     write, keys = raw_keys.KeyWriter.write, sum(line["type"] == "key" for line in lines_of(stocked.backup))
     allowed = iter(range(int(keys * share) - 1))
 
@@ -168,18 +168,18 @@ def test_an_import_that_is_cut_off_is_finished_by_running_it_again(stocked, hous
 
     with monkeypatch.context() as patch:
         patch.setattr(raw_keys.KeyWriter, "write", write_until_cut)
-        assert "run this again" in run(house, "import", stocked.backup).stderr
-    assert reconcile(house)["discrepancies"][0]["kind"] == "restore_unfinished"
-    assert share > 0.5 or not [name for name in contents(house) if ":due:" in name]
+        assert "run this again" in run(container, "import", stocked.backup).stderr
+    assert reconcile(container)["discrepancies"][0]["kind"] == "restore_unfinished"
+    assert share > 0.5 or not [name for name in contents(container) if ":due:" in name]
 
-    ran(house, "import", stocked.backup)
+    ran(container, "import", stocked.backup)
 
-    assert contents(house) == contents(stocked.house)
-    assert reconcile(house)["balanced"]
+    assert contents(container) == contents(stocked.container)
+    assert reconcile(container)["balanced"]
 
 
-def test_an_output_that_cannot_be_written_is_a_plain_error(house, tmp_path):
-    result = run(house, "export", "--output", tmp_path / "missing" / "games")
+def test_an_output_that_cannot_be_written_is_a_plain_error(container, tmp_path):
+    result = run(container, "export", "--output", tmp_path / "missing" / "games")
 
     assert (result.exit_code, result.stderr) == (1, f"Error: {tmp_path}/missing/games: No such file or directory.\n")
 

@@ -14,7 +14,7 @@ from spadille.accounts.wallet import PLATFORM_WALLET, Transfer
 from spadille.ids import partition_of
 from spadille.rules import Refusal, rfc3339
 from spadille.times import now_ms
-from tests.harness.deployment import open_house, settings_for
+from tests.harness.deployment import open_container, settings_for
 from tests.harness.playing import Game, contents, duel, dump, funded, put_back, ran, run, write_statement
 from tests.harness.wallets import SECRET, Wallet, serving
 
@@ -22,48 +22,50 @@ from tests.harness.wallets import SECRET, Wallet, serving
 class Platform:
     def __init__(self, wallet, redis_url, folder):
         self.wallet, self.redis_url, self.folder = wallet, redis_url, folder
-        self.house = self.new_house()
+        self.container = self.new_house()
 
     def new_house(self):
-        return open_house(settings_for(self.redis_url, WALLET_URL=self.wallet.url, WALLET_SECRET=SECRET))
+        return open_container(settings_for(self.redis_url, WALLET_URL=self.wallet.url, WALLET_SECRET=SECRET))
 
     def player(self):
-        player, _ = self.house.players.register(f"zoë-{uuid.uuid4().hex}", "Ann")
+        player, _ = self.container.players.register(f"zoë-{uuid.uuid4().hex}", "Ann")
         self.wallet.balances[player.external_id] = 1000
         return player.id
 
     def game(self, seats=2, **settings):
-        return Game(self.house, [self.player(), self.player()], max_players=seats, wallet=PLATFORM_WALLET, **settings)
+        return Game(
+            self.container, [self.player(), self.player()], max_players=seats, wallet=PLATFORM_WALLET, **settings
+        )
 
     def stake_under_way(self, game):
         stake = Transfer(uuid.uuid4().hex, self.player(), game.id, "ante", 100, "USD")
-        self.house.intents.open(Intent(stake, PLATFORM_WALLET, now_ms() - 60_000))
-        self.house.wallets[PLATFORM_WALLET].debit(stake)
+        self.container.intents.open(Intent(stake, PLATFORM_WALLET, now_ms() - 60_000))
+        self.container.wallets[PLATFORM_WALLET].debit(stake)
         return stake
 
     def give_back(self, stake):
-        self.house.stakes.give_back(partition_of(stake.game_id), stake.transaction_id)
+        self.container.stakes.give_back(partition_of(stake.game_id), stake.transaction_id)
 
     def resolve(self, obligation_id):
-        remedies.resolve(self.house, Obligations(self.house).find(obligation_id), "key")
+        remedies.resolve(self.container, Obligations(self.container).find(obligation_id), "key")
 
     def back_up(self):
-        ran(self.house, "export", "--all", "--output", self.folder / "backup")
+        ran(self.container, "export", "--all", "--output", self.folder / "backup")
 
     def restore(self, *options):
-        self.house = self.new_house()
-        return ran(self.house, "import", self.folder / "backup", *options)["held_games"]
+        self.container = self.new_house()
+        return ran(self.container, "import", self.folder / "backup", *options)["held_games"]
 
     def reconcile(self, *options, calls=None):
         path = write_statement(self.folder / "wallet.csv", self.wallet.done.values() if calls is None else calls)
-        result = run(self.house, "reconcile", "--wallet", path, "--json", *options)
+        result = run(self.container, "reconcile", "--wallet", path, "--json", *options)
         return json.loads(result.stdout) | {"exit": result.exit_code}
 
     def paid(self, game):
         """All that the wallet has paid for it, once the service has paid all that it will."""
-        if self.house.games.find(game.id) and not self.house.holds.is_held(game.id):
-            Game.found(self.house, game.id).pay()
-            for intent in self.house.intents.of_game(game.id):
+        if self.container.games.find(game.id) and not self.container.holds.is_held(game.id):
+            Game.found(self.container, game.id).pay()
+            for intent in self.container.intents.of_game(game.id):
                 self.give_back(intent.transfer)
         calls = self.wallet.done.values()
         return sum(call["amount"] for call in calls if call["game_id"] == game.id and call["type"] != "debit")
@@ -99,7 +101,7 @@ def test_after_a_restore_no_game_pays_more_than_was_staked(platform):
     finished, raked, idle = platform.game(), platform.game(options={"rake_bps": 500}), platform.game()
     owing, paid, joined, staking = platform.game().knock_out(), platform.game().knock_out(), *map(platform.game, (4, 3))
     platform.stake_under_way(staking)
-    in_ledger = duel(platform.house)
+    in_ledger = duel(platform.container)
     platform.back_up()
     for game in (finished.knock_out(), raked.knock_out(), paid):
         game.pay()
@@ -108,13 +110,13 @@ def test_after_a_restore_no_game_pays_more_than_was_staked(platform):
 
     assert platform.restore() == 7
     with pytest.raises(Refusal, match="held"):
-        Game.found(platform.house, finished.id).knock_out()
-    before = contents(platform.house)
+        Game.found(platform.container, finished.id).knock_out()
+    before = contents(platform.container)
     preview = platform.reconcile()
     assert preview["wallet"]["held"] == {"void": 3, "cancel": 2, "release": 2, "leave": 0}
-    assert contents(platform.house) == before
+    assert contents(platform.container) == before
     unsettled = next(each for each in preview["discrepancies"] if each["game_id"] == finished.id)
-    assert "cannot settle" in run(platform.house, "handled", unsettled["id"], "--note", "x").stderr
+    assert "cannot settle" in run(platform.container, "handled", unsettled["id"], "--note", "x").stderr
 
     report = platform.reconcile("--apply")
 
@@ -128,7 +130,7 @@ def test_after_a_restore_no_game_pays_more_than_was_staked(platform):
     assert all(("may be rake" in each["remedy"]) == bool(each["pay_at_most"]) for each in report["discrepancies"])
     games = finished, raked, idle, owing, paid, joined, staking, in_ledger
     assert [platform.paid(game) for game in games] == [200, 190, 200, 200, 200, 0, 300, 0]
-    ran(platform.house, "handled", *(each["id"] for each in report["discrepancies"]), "--note", "Paid by hand.")
+    ran(platform.container, "handled", *(each["id"] for each in report["discrepancies"]), "--note", "Paid by hand.")
     again = platform.reconcile("--apply")
     assert (again["exit"], again["handled_count"], again["applied"]["voided"]) == (0, 4, 0)
 
@@ -182,7 +184,7 @@ def test_what_an_admin_paid_by_hand_is_not_advised_again(platform):
     debt = game.debt
     platform.resolve(debt.id)
     debits = list(platform.wallet.done.values())
-    winner = platform.house.players.get(debt.player).external_id
+    winner = platform.container.players.get(debt.player).external_id
     credit = debits[0] | {"type": "credit", "transaction_id": debt.id, "amount": 200, "external_id": winner}
 
     stray = debits[0] | {"transaction_id": "stray"}
@@ -192,74 +194,74 @@ def test_what_an_admin_paid_by_hand_is_not_advised_again(platform):
 
 def test_after_a_failover_the_text_says_to_hold_and_names_the_players(platform):
     game = platform.game()
-    earlier = dump(platform.house)
+    earlier = dump(platform.container)
     game.knock_out().pay()
-    put_back(platform.house, earlier, game.id[:2])
+    put_back(platform.container, earlier, game.id[:2])
 
     path = write_statement(platform.folder / "wallet.csv", platform.wallet.done.values())
-    told = run(platform.house, "reconcile", "--wallet", path).stdout
+    told = run(platform.container, "reconcile", "--wallet", path).stdout
 
     assert "Remedy: Run spadille hold at once, void the game (--apply does), and then pay nothing" in told
     assert all(each in told for each in (game.id, *game.players, "line 4: credit"))
 
 
 def test_a_held_game_in_the_ledger_is_voided_if_the_ledger_went_on_with_it(platform):
-    house = platform.house
-    gone_on, idle = (Game(house, [funded(house), funded(house)]) for _ in range(2))
-    earlier = dump(house)
+    container = platform.container
+    gone_on, idle = (Game(container, [funded(container), funded(container)]) for _ in range(2))
+    earlier = dump(container)
     gone_on.knock_out().pay()
-    put_back(house, earlier, gone_on.id[:2])
-    ran(house, "hold")
+    put_back(container, earlier, gone_on.id[:2])
+    ran(container, "hold")
 
     report = platform.reconcile("--apply")
 
     assert (gone_on.state.cancel_reason, idle.state.cancel_reason) == ("voided", "interrupted")
     (found,) = report["discrepancies"]
     assert (found["kind"], "pay nothing" in found["remedy"]) == ("payout_not_in_log", True)
-    ran(house, "handled", found["id"], "--note", "Voided.")
+    ran(container, "handled", found["id"], "--note", "Voided.")
     assert platform.reconcile()["balanced"]
 
 
 def test_holds_voids_marks_and_a_new_epoch_come_with_every_restore(platform):
     held, voided = platform.game(), platform.game()
-    ran(platform.house, "hold")
-    holding.void(platform.house, voided.id, "key")
-    ran(platform.house, "handled", platform.reconcile()["discrepancies"][0]["id"], "--note", "Refunded.")
+    ran(platform.container, "hold")
+    holding.void(platform.container, voided.id, "key")
+    ran(platform.container, "handled", platform.reconcile()["discrepancies"][0]["id"], "--note", "Refunded.")
     platform.game()
     platform.back_up()
-    source = platform.house
+    source = platform.container
 
     assert platform.restore("--no-hold") == 1
 
-    assert contents(platform.house) == contents(source)
-    assert (list(platform.house.holds.ids()), platform.reconcile()["handled_count"]) == ([held.id], 1)
-    assert epoch.current(platform.house.store, 0) not in ("", epoch.current(source.store, 0))
+    assert contents(platform.container) == contents(source)
+    assert (list(platform.container.holds.ids()), platform.reconcile()["handled_count"]) == ([held.id], 1)
+    assert epoch.current(platform.container.store, 0) not in ("", epoch.current(source.store, 0))
     assert f'"{epoch.current(source.store, 0)}"' in (platform.folder / "backup").read_text()
 
 
 def test_an_import_cut_off_while_it_holds_pays_nothing_and_holds_all_when_run_again(platform, monkeypatch):
     games = [platform.game().knock_out() for _ in range(3)]
     platform.back_up()
-    house, hold = platform.new_house(), type(platform.house.holds).hold
+    container, hold = platform.new_house(), type(platform.container.holds).hold
 
     def hold_one(*arguments):
         hold(*arguments)
         raise ConnectionLost("Cut.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(type(house.holds), "hold", hold_one)
-        assert run(house, "import", platform.folder / "backup").exit_code == 1
-    assert not [name for name in contents(house) if ":due:" in name]
+        patch.setattr(type(container.holds), "hold", hold_one)
+        assert run(container, "import", platform.folder / "backup").exit_code == 1
+    assert not [name for name in contents(container) if ":due:" in name]
 
-    assert "Held: 3 games" in run(house, "import", platform.folder / "backup").stdout
-    holding.release(house, games[0].id, "key", wallet_checked=True)
-    assert ran(house, "import", platform.folder / "backup")["held_games"] == 2
+    assert "Held: 3 games" in run(container, "import", platform.folder / "backup").stdout
+    holding.release(container, games[0].id, "key", wallet_checked=True)
+    assert ran(container, "import", platform.folder / "backup")["held_games"] == 2
 
 
 def test_a_held_game_is_not_archived(platform):
     game = platform.game().knock_out().pay()
-    platform.house.holds.hold(game.id, "hold")
+    platform.container.holds.hold(game.id, "hold")
 
-    done = ran(platform.house, "archive", "--older-than", "0", "--output", platform.folder / "archive")
+    done = ran(platform.container, "archive", "--older-than", "0", "--output", platform.folder / "archive")
 
     assert (done["games"], done["in_use"]) == (0, 1)

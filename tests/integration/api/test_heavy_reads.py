@@ -15,18 +15,20 @@ from spadille.rules.verify import verify_proof
 
 @pytest.fixture(scope="module")
 def long_game(api):
-    house, table = api.house(), api.table(ante=0, max_players=40)
+    container, table = api.container(), api.table(ante=0, max_players=40)
     for _ in range(40):
-        house.commands.submit(table.id, Command("ante", api.player(funds=0).id, {}, 0))
-    while not (state := house.games.load(table.id).state).over:
-        house.commands.submit(table.id, Command("draw", state.waiting_for[0], {"count": min(6, len(state.deck))}, 0))
+        container.commands.submit(table.id, Command("ante", api.player(funds=0).id, {}, 0))
+    while not (state := container.games.load(table.id).state).over:
+        container.commands.submit(
+            table.id, Command("draw", state.waiting_for[0], {"count": min(6, len(state.deck))}, 0)
+        )
     assert table.settled()["version"] > 3 * PAGE_EVENTS
-    return house, table, house.games.load(table.id)
+    return container, table, container.games.load(table.id)
 
 
 def test_a_long_proof_is_whole_and_no_more_than_a_page_is_read_ahead_of_the_client(api, long_game):
-    house, table, game = long_game
-    whole = rules.proof(game.state, house.log.events(table.id), Viewer(PLATFORM))
+    container, table, game = long_game
+    whole = rules.proof(game.state, container.log.events(table.id), Viewer(PLATFORM))
     assert api.platform.get(f"{table.path}/proof") == json.loads(json.dumps(whole))
 
     with mock.patch.object(codec, "decode", wraps=codec.decode) as decode:
@@ -39,26 +41,29 @@ def test_a_long_proof_is_whole_and_no_more_than_a_page_is_read_ahead_of_the_clie
 
 @pytest.mark.parametrize("version", [1, PAGE_EVENTS, PAGE_EVENTS + 1, 250])
 def test_an_old_version_is_the_same_read_in_pages(long_game, version):
-    house, table, game = long_game
+    container, table, game = long_game
 
-    paged, whole = state_as_of(house.games, game, version), rules.fold(None, house.log.events(table.id, 0, version))
+    paged, whole = (
+        state_as_of(container.games, game, version),
+        rules.fold(None, container.log.events(table.id, 0, version)),
+    )
 
     assert rules.view(paged, Viewer(PLATFORM), {}) == rules.view(whole, Viewer(PLATFORM), {})
 
 
 def test_a_long_page_of_events_and_a_paced_log_miss_nothing(api, long_game):
-    house, table, game = long_game
+    container, table, game = long_game
 
     page = api.platform.get(f"{table.path}/events", after=3, limit=250)
 
     assert ([event["version"] for event in page["items"]], page["next_cursor"]) == (list(range(4, 254)), "253")
-    assert verify_stored(PacedLog(house.store), table.id).version == game.state.version
+    assert verify_stored(PacedLog(container.store), table.id).version == game.state.version
 
 
 def test_a_log_that_goes_during_a_read_is_not_passed_off_as_whole(long_game):
-    house, _, game = long_game
-    pages = event_pages(house.games, game)
+    container, _, game = long_game
+    pages = event_pages(container.games, game)
     next(pages)
 
-    with mock.patch.object(house.log, "entries", return_value=iter(())), pytest.raises(Refusal):
+    with mock.patch.object(container.log, "entries", return_value=iter(())), pytest.raises(Refusal):
         next(pages)

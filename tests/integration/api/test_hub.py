@@ -20,7 +20,7 @@ def _switch_threads_often():
 
 
 def test_news_that_comes_as_a_wait_runs_out_is_not_lost_and_closed_watches_leave_nothing(api):
-    games = api.house().games
+    games = api.container().games
     game, hub = games.load(api.table().id), Hub(games)
 
     def hear(pool):
@@ -39,8 +39,8 @@ def test_news_that_comes_as_a_wait_runs_out_is_not_lost_and_closed_watches_leave
     assert (hub.watching, hub.rooms) == (0, {})
 
 
-def test_each_pipelined_command_runs_once_and_gets_its_own_reply_or_error(house):
-    store = AutoPipeline(house.store)
+def test_each_pipelined_command_runs_once_and_gets_its_own_reply_or_error(container):
+    store = AutoPipeline(container.store)
     counter = store.keys.shared("counter")
 
     def send(number):

@@ -39,11 +39,11 @@ def test_lists_are_newest_first_and_filtered_by_status_variant_player_and_caller
 def test_slow_lobby(deploy, own_redis):
     """Counted in commands and bytes, which do not depend on how busy the machine is."""
     service = deploy(own_redis.url, workers=0)
-    house = service.house()
+    container = service.container()
 
     def cost_of_a_page(more_tables):
         for number in range(more_tables):
-            house.commands.open_table(new_game_id(number % 64), {}, "platform")
+            container.commands.open_table(new_game_id(number % 64), {}, "platform")
         before = own_redis.client.info("stats")
         assert len(service.platform.get("/v1/games", status="open", limit=10)["items"]) == 10
         after = own_redis.client.info("stats")
@@ -182,10 +182,10 @@ def test_the_odds_are_exact(api):
 
 def test_records_rank_the_longest_safe_draws_of_public_tables(deploy):
     service = deploy(workers=0)
-    house, players, safe = service.house(), [service.player(), service.player()], []
+    container, players, safe = service.container(), [service.player(), service.player()], []
     for private in (True, False, False, False, False):
         table = service.table(max_players=2, private=private, reserved=[player.id for player in players]).seat(*players)
-        if count := house.games.load(table.id).state.deck.index("AS"):
+        if count := container.games.load(table.id).state.deck.index("AS"):
             table.move(table.to_move(), "draw", count=count)
             safe += [] if private else [(count, table.id)]
 

@@ -48,7 +48,7 @@ def test_a_cancelled_held_or_hand_made_table_is_not_offered(api, wanted):
     cancelled = ann.post("/v1/matches", wanted)["id"]
     api.admin.post(f"/v1/games/{cancelled}/cancel")
     held = ann.post("/v1/matches", wanted)["id"]
-    api.house().holds.hold(held, "hold")
+    api.container().holds.hold(held, "hold")
 
     assert len({own, cancelled, held, ann.post("/v1/matches", wanted)["id"]}) == 4
     api.admin.post(f"/v1/games/{held}/cancel")

@@ -66,14 +66,14 @@ def test_only_a_guest_renews_their_own_token(api):
 
 
 def test_a_guest_whose_token_has_run_out_leaves_nothing_behind(api, redis_server):
-    guest, house = api.guest(), api.house()
+    guest, container = api.guest(), api.container()
 
-    house.due.put(guests.departure(house, guest.id), now_ms())
+    container.schedule.put(guests.departure(container, guest.id), now_ms())
 
-    eventually(lambda: not redis_server.client.sismember(house.players.register_key(guest.id), guest.id))
+    eventually(lambda: not redis_server.client.sismember(container.players.register_key(guest.id), guest.id))
     assert list(redis_server.client.scan_iter(f"*{guest.id}*", 10_000)) == []
     assert not [
-        row for row in redis_server.client.zrange(house.cashier.journal_key(guest.id), 0, -1) if guest.id in row
+        row for row in redis_server.client.zrange(container.cashier.journal_key(guest.id), 0, -1) if guest.id in row
     ]
     assert refusal(guest.send("GET", "/v1/players/me")) == (401, "unauthenticated")
 
@@ -82,13 +82,13 @@ def test_a_guest_at_a_live_table_is_not_seen_off(api):
     guest = api.guest()
     api.table(currency="CHIP").seat(guest)
 
-    assert not guests.see_off(api.house(), guest.id)
+    assert not guests.expire_guest(api.container(), guest.id)
     assert guest.balance("CHIP") == 9900
 
 
 def test_an_expired_token_says_so(api):
-    player, house = api.player(), api.house()
-    expired = Callers(house.settings, house.profiles).token_for(player.id, life_ms=-1).token
+    player, container = api.player(), api.container()
+    expired = Callers(container.settings, container.profiles).token_for(player.id, life_ms=-1).token
 
     assert refusal(Client(api.url, expired).send("GET", "/v1/players/me")) == (401, "token_expired")
 
@@ -122,7 +122,7 @@ def test_withdrawals_at_once_cannot_overdraw_and_a_refused_key_can_be_used_again
 
 def test_a_balance_is_exact_up_to_its_limit(api):
     player = api.player(funds=0)
-    api.house().cashier.move("deposit", player.id, MAX_BALANCE - 1, "USD", "large")
+    api.container().cashier.move("deposit", player.id, MAX_BALANCE - 1, "USD", "large")
     path = f"/v1/players/{player.id}/deposits"
 
     assert refusal(api.platform.send("POST", path, {"amount": 2, "currency": "USD"}, "a")) == (409, "limit_reached")
@@ -195,7 +195,7 @@ def test_erasure_waits_for_seats_and_money_then_forgets_the_name_everywhere(api,
 def test_no_stake_is_taken_while_an_erasure_is_looking(api):
     player, table = api.player(), api.table()
 
-    with api.house().players.closing(player.id):
+    with api.container().players.closing(player.id):
         assert refusal(table.attempt(player, "ante")) == (403, "player_suspended")
 
     assert player.balance() == FUNDS

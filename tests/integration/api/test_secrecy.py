@@ -72,10 +72,10 @@ def public_cards(events):
 
 @pytest.mark.parametrize("variant", [name for name in VARIANT_NAMES if name != "murder"])
 def test_nobody_sees_the_seed_or_a_card_that_is_yet_to_come(service, variant):
-    house, table = service.house(), None
+    container, table = service.container(), None
     while table is None or table.step()["game"]["status"] != "playing":
         table = service.started(4, variant=variant)
-    state, events = house.games.load(table.id).state, house.log.events(table.id)
+    state, events = container.games.load(table.id).state, container.log.events(table.id)
 
     seen = [everything_seen_by(each, table, state.version) for each in (*table.players, service.player())]
     seen = "\n".join([*seen, everything_that_staff_see(service, table, state.version)])
@@ -85,17 +85,17 @@ def test_nobody_sees_the_seed_or_a_card_that_is_yet_to_come(service, variant):
     table.move(service.admin, "cancel")
 
 
-def murder_with_a_vote_cast_and_a_card_face_down(service, house):
+def murder_with_a_vote_cast_and_a_card_face_down(service, container):
     """Few games have a judge. The seed is not ours to choose, so we look at decks until one suits."""
     players = [service.player(funds=0) for _ in range(4)]
     while True:
         table = service.table(variant="murder", ante=0, max_players=4).seat(*players)
-        state = house.games.load(table.id).state
+        state = container.games.load(table.id).state
         ace = state.deck.index("AS")
         if "AC" not in state.deck[max(0, ace - 3) : max(0, ace - 1)]:
             continue
         while state.phase == "turn":
-            state = house.commands.submit(table.id, Command("draw", state.waiting_for[0], {}, 0)).state
+            state = container.commands.submit(table.id, Command("draw", state.waiting_for[0], {}, 0)).state
         judge = table.to_move()
         table.move(judge, "vote", suspect=state.still_in[0])
         if table.move(table.to_move(), "draw")["game"]["status"] == "playing":
@@ -103,9 +103,9 @@ def murder_with_a_vote_cast_and_a_card_face_down(service, house):
 
 
 def test_nobody_sees_anothers_face_down_card_or_vote_until_the_murder_is_over(service):
-    house = service.house()
-    table, judge = murder_with_a_vote_cast_and_a_card_face_down(service, house)
-    state, events = house.games.load(table.id).state, house.log.events(table.id)
+    container = service.container()
+    table, judge = murder_with_a_vote_cast_and_a_card_face_down(service, container)
+    state, events = container.games.load(table.id).state, container.log.events(table.id)
     shown_to_all = SPOKEN_OF | {event.data["card"] for event in events if event.type == "murder_committed"}
     a_vote = re.compile(r'"vote": ?"|"player": ?"\w+", ?"suspect"')
 

@@ -51,15 +51,15 @@ def test_only_a_guest_in_good_standing_who_has_run_out_gets_one(service):
     assert chips(guest) == 0
 
 
-def test_the_next_comes_at_midnight_and_only_to_one_who_has_run_out_again(house):
-    guest, midnight = guests.welcome(house, "Ann").id, next_top_up_at(now_ms())
-    house.cashier.move("withdrawal", guest, 10_000, "CHIP", "all")
-    first = top_up(house, guest, midnight - 1)
+def test_the_next_comes_at_midnight_and_only_to_one_who_has_run_out_again(container):
+    guest, midnight = guests.welcome(container, "Ann").id, next_top_up_at(now_ms())
+    container.cashier.move("withdrawal", guest, 10_000, "CHIP", "all")
+    first = top_up(container, guest, midnight - 1)
     with pytest.raises(Refusal, match="less than 100"):
-        top_up(house, guest, midnight)
+        top_up(container, guest, midnight)
 
-    house.cashier.move("withdrawal", guest, 1000, "CHIP", "again")
+    container.cashier.move("withdrawal", guest, 1000, "CHIP", "again")
 
-    assert top_up(house, guest, midnight - 1) == first
-    assert top_up(house, guest, midnight) != first
-    assert house.ledger.balances(guest) == {"CHIP": 1000}
+    assert top_up(container, guest, midnight - 1) == first
+    assert top_up(container, guest, midnight) != first
+    assert container.ledger.balances(guest) == {"CHIP": 1000}

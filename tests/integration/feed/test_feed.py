@@ -55,11 +55,11 @@ def asking(service, cursor):
 
 
 def test_a_reader_beside_writers_in_all_partitions_gets_each_event_once(fresh):
-    house, done = fresh.house(), threading.Event()
-    players = [funded(house), funded(house)]
+    container, done = fresh.container(), threading.Event()
+    players = [funded(container), funded(container)]
 
     def write(partitions):
-        return [Game(house, players, game_id=f"{each:02x}{'a' * 14}").knock_out().pay() for each in partitions]
+        return [Game(container, players, game_id=f"{each:02x}{'a' * 14}").knock_out().pay() for each in partitions]
 
     def writers():
         try:
@@ -81,7 +81,7 @@ def test_a_reader_beside_writers_in_all_partitions_gets_each_event_once(fresh):
 
 
 def test_events_are_shown_as_the_caller_may_see_them_and_can_be_chosen_by_type(fresh):
-    settled, live = fill(fresh.house())
+    settled, live = fill(fresh.container())
 
     for client in (fresh.platform, fresh.admin):
         events, _ = drain(client, limit=1000)
@@ -101,12 +101,12 @@ def test_a_wrong_query_is_named(api, query):
 
 
 def test_now_starts_at_the_end_and_a_wait_brings_what_comes(fresh):
-    house = fresh.house()
-    duel(house)
+    container = fresh.container()
+    duel(container)
     end = fresh.platform.get("/v1/events", cursor="now")
 
     page, game = at_once(
-        [lambda: fresh.platform.get("/v1/events", cursor=end["next_cursor"], wait=30), lambda: duel(house)]
+        [lambda: fresh.platform.get("/v1/events", cursor=end["next_cursor"], wait=30), lambda: duel(container)]
     )
 
     assert end["items"] == []
@@ -114,17 +114,17 @@ def test_now_starts_at_the_end_and_a_wait_brings_what_comes(fresh):
 
 
 def test_trimming_refuses_only_the_cursors_that_would_miss_something(fresh, monkeypatch):
-    house = fresh.house()
+    container = fresh.container()
     _, behind = drain(fresh.platform)
-    duel(house)
+    duel(container)
     _, level = drain(fresh.platform, behind)
     time.sleep(0.005)
     cut = trimming.now_ms() + trimming.HOUR_MS
     time.sleep(0.005)
-    kept = duel(house)
+    kept = duel(container)
     monkeypatch.setattr(trimming, "now_ms", lambda: cut)
 
-    trimming.trim(house.store, 1)
+    trimming.trim(container.store, 1)
 
     assert refusal(asking(fresh, behind)) == EXPIRED
     assert versions(drain(fresh.platform, level)[0]) == versions(drain(fresh.platform)[0]) == whole([kept])
@@ -133,8 +133,8 @@ def test_trimming_refuses_only_the_cursors_that_would_miss_something(fresh, monk
 def test_a_cursor_does_not_outlive_a_spell_with_the_feed_off(fresh, tmp_path):
     _, cursor = drain(fresh.platform)
     off = InProcess(tmp_path, fresh.settings["REDIS_URL"], workers=0, **fresh.settings | {"FEED_HOURS": 0})
-    trimming.trim(off.house().store, 0)
-    duel(off.house())
+    trimming.trim(off.container().store, 0)
+    duel(off.container())
 
     assert refusal(asking(off, None)) == (404, "not_found")
     assert refusal(asking(fresh, cursor)) == EXPIRED
@@ -143,29 +143,29 @@ def test_a_cursor_does_not_outlive_a_spell_with_the_feed_off(fresh, tmp_path):
 
 
 def test_a_cursor_from_before_a_lossy_failover_or_a_restore_is_refused(fresh):
-    house = fresh.house()
-    game = Game(house, [funded(house), funded(house)])
-    earlier, (_, safe) = dump(house), drain(fresh.platform)
+    container = fresh.container()
+    game = Game(container, [funded(container), funded(container)])
+    earlier, (_, safe) = dump(container), drain(fresh.platform)
     game.knock_out()
     _, ahead = drain(fresh.platform, safe)
 
-    put_back(house, earlier, game.id[:2])
+    put_back(container, earlier, game.id[:2])
     game.knock_out().pay()
 
     assert refusal(asking(fresh, ahead)) == EXPIRED
     assert asking(fresh, safe).ok
-    epoch.renew(house.store)
+    epoch.renew(container.store)
     assert refusal(asking(fresh, safe)) == EXPIRED
 
 
 def test_a_cursor_that_would_miss_an_archived_game_is_refused_and_a_new_reader_is_not(fresh, tmp_path):
-    house = fresh.house()
+    container = fresh.container()
     _, behind = drain(fresh.platform)
-    duel(house).pay()
+    duel(container).pay()
     _, level = drain(fresh.platform, behind)
-    live = Game(house, [funded(house)], max_players=2)
+    live = Game(container, [funded(container)], max_players=2)
 
-    ran(house, "archive", "--older-than", "0", "--output", tmp_path / "old.jsonl")
+    ran(container, "archive", "--older-than", "0", "--output", tmp_path / "old.jsonl")
     time.sleep(0.005)
 
     assert refusal(asking(fresh, behind)) == EXPIRED
@@ -173,9 +173,9 @@ def test_a_cursor_that_would_miss_an_archived_game_is_refused_and_a_new_reader_i
 
 
 def test_a_damaged_log_is_named_and_stops_nothing(fresh):
-    house = fresh.house()
-    damaged, sound = duel(house), duel(house)
-    house.store.redis.xadd(house.store.keys.log(damaged.id), {"t": "x", "e": "{"}, id="99-0")
+    container = fresh.container()
+    damaged, sound = duel(container), duel(container)
+    container.store.redis.xadd(container.store.keys.log(damaged.id), {"t": "x", "e": "{"}, id="99-0")
 
     page = fresh.platform.get("/v1/events")
 
@@ -184,7 +184,7 @@ def test_a_damaged_log_is_named_and_stops_nothing(fresh):
 
 def test_the_example_consumer_matches_the_transactions_however_often_it_is_killed(deploy, tmp_path):
     service, luck, database = deploy(workers=0), random.Random(1), tmp_path / "books.sqlite"
-    fill(service.house())
+    fill(service.container())
     command = [sys.executable, ROOT / "examples/projection", "--url", service.url, "--database", database, "--once"]
     environment = os.environ | {"SPADILLE_KEY": PLATFORM_KEY}
 

@@ -43,14 +43,14 @@ def test_one_broken_account_does_not_take_the_probe_of_the_others(clock):
     assert [tripped.admits(player) for player in ("ann", "ann", "bo")] == [True, False, True]
 
 
-def test_a_prompt_waits_for_the_wallet_only_up_to_the_limit_and_only_for_those_it_failed(house, monkeypatch):
-    game = Game(house, [funded(house) for _ in range(3)], options={"re_ante": 10}).knock_out()
+def test_a_prompt_waits_for_the_wallet_only_up_to_the_limit_and_only_for_those_it_failed(container, monkeypatch):
+    game = Game(container, [funded(container) for _ in range(3)], options={"re_ante": 10}).knock_out()
     failed, other = game.state.waiting_for
-    house.grace.note_failure(Transfer("id", failed, game.id, "re_ante", 10, "USD"))
+    container.grace.note_failure(Transfer("id", failed, game.id, "re_ante", 10, "USD"))
     waiting = game.state
 
-    assert house.grace.failed_at(waiting) >= waiting.waiting_since
+    assert container.grace.failed_at(waiting) >= waiting.waiting_since
     game.do(failed, "pass")
-    assert (game.state.waiting_for, house.grace.failed_at(game.state)) == ((other,), 0)
+    assert (game.state.waiting_for, container.grace.failed_at(game.state)) == ((other,), 0)
     monkeypatch.setattr(grace, "now_ms", lambda: waiting.deadline + grace.LONGEST_MS + 1)
-    assert house.grace.failed_at(waiting) == 0
+    assert container.grace.failed_at(waiting) == 0

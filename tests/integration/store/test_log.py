@@ -5,42 +5,42 @@ import pytest
 
 from events.store import codec
 from events.store.games import Games
-from events.store.idempotency import Request
+from events.store.idempotency import KeyedRequest
 from events.store.log import Conflict
 from spadille.ids import new_game_id, new_player_id, random_id
 from spadille.rules import VARIANT_NAMES, Command, Event, Refusal, Viewer, decide, view
 from spadille.times import DAY_MS
 
 
-def open_table(house, **settings):
-    return house.commands.open_table(new_game_id(5), settings, "platform").id
+def open_table(container, **settings):
+    return container.commands.open_table(new_game_id(5), settings, "platform").id
 
 
-def sit(house, game_id, request=None):
-    return house.commands.submit(
-        game_id, Command("ante", house.players.register(random_id(), "Ann")[0].id, {}, 0), request
+def sit(container, game_id, request=None):
+    return container.commands.submit(
+        game_id, Command("ante", container.players.register(random_id(), "Ann")[0].id, {}, 0), request
     )
 
 
-def funded_player(house):
-    player, _ = house.players.register(new_player_id(guest=False), "Ann")
-    house.cashier.move("deposit", player.id, 10**6, "USD", "first")
+def funded_player(container):
+    player, _ = container.players.register(new_player_id(guest=False), "Ann")
+    container.cashier.move("deposit", player.id, 10**6, "USD", "first")
     return player.id
 
 
 @pytest.mark.parametrize("variant", VARIANT_NAMES)
-def test_the_remembered_state_equals_a_fresh_fold_and_money_is_conserved(house, variant):
-    luck, players = random.Random(variant), [funded_player(house) for _ in range(5)]
-    game_id = open_table(house, variant=variant, ante=101, currency="USD", max_players=5, options={"rake_bps": 250})
+def test_the_remembered_state_equals_a_fresh_fold_and_money_is_conserved(container, variant):
+    luck, players = random.Random(variant), [funded_player(container) for _ in range(5)]
+    game_id = open_table(container, variant=variant, ante=101, currency="USD", max_players=5, options={"rake_bps": 250})
 
-    while not (state := house.games.recall(game_id).state).over:
+    while not (state := container.games.recall(game_id).state).over:
         player = luck.choice(players)
         actions = [
             action for action in view(state, Viewer("player", player), {})["actions"] if action["name"] != "leave"
         ]
         if not actions:
             with pytest.raises(Refusal):
-                house.commands.submit(game_id, Command("draw", player, {}, 0))
+                container.commands.submit(game_id, Command("draw", player, {}, 0))
             continue
         action = dict(luck.choice(actions))
         name = action.pop("name")
@@ -48,56 +48,56 @@ def test_the_remembered_state_equals_a_fresh_fold_and_money_is_conserved(house, 
             field: luck.choice(each["one_of"]) if "one_of" in each else min(each["max"], luck.randint(1, 20))
             for field, each in action.items()
         }
-        house.commands.submit(game_id, Command(name, player, body, 0))
+        container.commands.submit(game_id, Command(name, player, body, 0))
         if luck.random() < 0.2:
-            assert Games(house.log).load(game_id)[:2] == house.games.recall(game_id)[:2]
+            assert Games(container.log).load(game_id)[:2] == container.games.recall(game_id)[:2]
     for pool in state.closed_pools:
-        house.settlement.share_pool(game_id, pool)
-    for debt in [*house.games.load(game_id).state.debts] * 2:
-        house.settlement.pay(debt)
+        container.settlement.share_pool(game_id, pool)
+    for debt in [*container.games.load(game_id).state.debts] * 2:
+        container.settlement.pay(debt)
 
-    assert Games(house.log).load(game_id).state == house.games.recall(game_id).state
-    assert sum(house.ledger.balances(player)["USD"] for player in players) + state.rake == 5 * 10**6
+    assert Games(container.log).load(game_id).state == container.games.recall(game_id).state
+    assert sum(container.ledger.balances(player)["USD"] for player in players) + state.rake == 5 * 10**6
 
 
-def test_an_append_to_a_stream_that_has_moved_on_writes_nothing(house):
-    game_id = open_table(house)
-    stale = house.games.load(game_id)
-    sit(house, game_id)
+def test_an_append_to_a_stream_that_has_moved_on_writes_nothing(container):
+    game_id = open_table(container)
+    stale = container.games.load(game_id)
+    sit(container, game_id)
 
     with pytest.raises(Conflict):
-        house.log.append(game_id, stale.token, decide(stale.state, Command("cancel", "platform", {}, 0)), [])
+        container.log.append(game_id, stale.token, decide(stale.state, Command("cancel", "platform", {}, 0)), [])
 
-    assert [event.type for event in house.log.events(game_id)] == ["game_created", "ante_paid"]
+    assert [event.type for event in container.log.events(game_id)] == ["game_created", "ante_paid"]
 
 
-def test_a_memory_that_is_ahead_of_the_store_is_dropped_even_at_the_same_version(house, redis_server):
-    game_id = open_table(house)
-    key = house.store.keys.log(game_id)
+def test_a_memory_that_is_ahead_of_the_store_is_dropped_even_at_the_same_version(container, redis_server):
+    game_id = open_table(container)
+    key = container.store.keys.log(game_id)
     redis_server.client.copy(key, f"{key}:before")
-    sit(house, game_id)
+    sit(container, game_id)
     redis_server.client.rename(f"{key}:before", key)
-    elsewhere = type(house)(house.settings, house.store)
+    elsewhere = type(container)(container.settings, container.store)
     kept = sit(elsewhere, game_id).state.seats
 
-    assert sit(house, game_id).state.seats[:-1] == kept
+    assert sit(container, game_id).state.seats[:-1] == kept
 
 
-def test_idempotency_records_last_a_day_and_then_expire(house, redis_server):
-    game_id = house.commands.open_table(new_game_id(5), {}, "platform", Request("opening", "body")).id
-    sit(house, game_id, Request("sitting", "body"))
+def test_idempotency_records_last_a_day_and_then_expire(container, redis_server):
+    game_id = container.commands.open_table(new_game_id(5), {}, "platform", KeyedRequest("opening", "body")).id
+    sit(container, game_id, KeyedRequest("sitting", "body"))
 
-    for key in (house.store.keys.requests(game_id), house.store.keys.in_partition(5, "opened:opening")):
+    for key in (container.store.keys.requests(game_id), container.store.keys.in_partition(5, "opened:opening")):
         assert DAY_MS < redis_server.client.pttl(key) < 2 * DAY_MS
 
 
-def test_every_key_has_the_prefix_and_one_hash_tag(house, redis_server):
-    game_id, player = open_table(house, ante=1, currency="USD"), funded_player(house)
-    house.commands.submit(game_id, Command("ante", player, {}, 0))
+def test_every_key_has_the_prefix_and_one_hash_tag(container, redis_server):
+    game_id, player = open_table(container, ante=1, currency="USD"), funded_player(container)
+    container.commands.submit(game_id, Command("ante", player, {}, 0))
 
-    keys = list(redis_server.client.scan_iter(f"{house.settings.key_prefix}*", 10_000))
+    keys = list(redis_server.client.scan_iter(f"{container.settings.key_prefix}*", 10_000))
 
-    assert f"{house.settings.key_prefix}:{{05}}:game:{game_id}" in keys
+    assert f"{container.settings.key_prefix}:{{05}}:game:{game_id}" in keys
     assert [key for key in keys if not re.fullmatch(r"\w+:\{\w+\}:[^{}]+", key)] == []
 
 
