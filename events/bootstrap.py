@@ -56,7 +56,7 @@ class Container:
         self.grace = Grace(store, self.intents)
         self.stakes = Stakes(self.intents, self.schedule, self.players, self.wallets, self.resolutions, self.grace)
         self.commands = Commands(self.log, self.games, self.stakes, self.holds)
-        self.settlement = Settlement(self.games, self.commands, self.wallets, self.resolutions, self.holds)
+        self.settlement = Settlement(self.games, self.commands.submit, self.wallets, self.resolutions, self.holds)
 
     def wallet_for(self, currency: str) -> str:
         """For new tables and deposits. A table keeps the wallet that it opened with."""

@@ -1,11 +1,10 @@
-"""The Flask application: every route, and one way out for every error."""
+"""The Flask application: its blueprints and its hooks."""
 
 import logging
 from functools import lru_cache
 from typing import Any
 
-from flask import Flask, Request, Response, request
-from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
+from flask import Flask, Request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from events.monitoring.metrics import Meter
@@ -16,17 +15,11 @@ from service.api.operations import DISPATCHER
 from service.api.routes import routes_by_module
 from service.api.strict_json import MAX_BYTES
 from service.middleware.common_headers import add_common_headers
-from service.middleware.problems import MEDIA_TYPE, WORTH_RETRYING, problem
+from service.middleware.errors import answer_errors
 from service.middleware.public_url import under_public_url
-from service.middleware.rate_limits import PlayerLimit, TooFast
+from service.middleware.rate_limits import PlayerLimit
 from service.middleware.request_headers import merge_repeated_headers
-from service.middleware.request_log import CODE, Observer
-from service.middleware.responses import JsonResponse
-from spadille.accounts.wallet import WalletUnavailable
-from spadille.rules import Refusal
-from spadille.storage.connections import STORE_ERRORS
-
-_TRY_AGAIN = "The request may have taken effect: send it again with the same Idempotency-Key."
+from service.middleware.request_log import Observer
 
 logger = logging.getLogger(__name__)
 
@@ -61,43 +54,10 @@ def create_app(services: Services, meter: Meter) -> Flask:
     app.before_request(merge_repeated_headers)
     Observer(meter, log_all=settings.log_requests).init_app(app)
     add_common_headers(app, settings.cors_origins)
-    # Any other exception reaches Flask's signal, which error trackers listen to, and then comes here as a 500.
-    for kind in (Refusal, HTTPException, WalletUnavailable, *STORE_ERRORS):
-        app.register_error_handler(kind, _answer_error)
+    answer_errors(app)
 
     if settings.public_url:
         app.wsgi_app = under_public_url(app.wsgi_app, settings.public_url)  # type: ignore[method-assign,assignment]
     if settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.proxies)  # type: ignore[method-assign]
     return app
-
-
-def _answer_error(error: Exception) -> Response:
-    body = problem(_refusal_for(error))
-    request.environ[CODE] = body["code"]
-    response = JsonResponse(body, body["status"], MEDIA_TYPE)
-    if body["code"] in WORTH_RETRYING:
-        response.headers["Retry-After"] = str(error.wait_seconds if isinstance(error, TooFast) else 1)
-    if body["status"] == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
-    if isinstance(error, MethodNotAllowed):
-        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
-    return response
-
-
-def _refusal_for(error: Exception) -> Refusal:
-    if isinstance(error, Refusal):
-        return error
-    if isinstance(error, NotFound):
-        return Refusal("not_found", "There is no such route. /docs lists them.")
-    if isinstance(error, MethodNotAllowed):
-        return Refusal(
-            "method_not_allowed", "This path does not take that method. The Allow header lists those it does."
-        )
-    if isinstance(error, InternalServerError):
-        return Refusal("internal_error", f"The service has a fault, which is in its log. {_TRY_AGAIN}")
-    if isinstance(error, HTTPException):
-        return Refusal("malformed_request", error.description or "The request is not sound HTTP.")
-    away = "wallet" if isinstance(error, WalletUnavailable) else "store"
-    logger.warning("The %s is unavailable: %s: %s", away, type(error).__name__, error)
-    return Refusal("unavailable", f"The {away} is unavailable. {_TRY_AGAIN}")

@@ -117,10 +117,6 @@ def in_progress() -> Refusal:
     return Refusal("request_in_progress", "The first request with this key is under way. Send it again shortly.")
 
 
-def swept() -> Refusal:
-    return Refusal("unavailable", "The stake took too long and is being given back. Send the request again.")
-
-
 class Intents:
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -1,8 +1,8 @@
 """Money on its way out. Every step may run twice, or be cut short, with the same result."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
-from events.handlers.commands import Commands
 from events.payments.resolutions import Resolutions
 from events.payments.stakes import wallet_named
 from events.store.games import Games
@@ -11,19 +11,25 @@ from spadille.accounts.wallet import LEDGER, Transfer, Wallet
 from spadille.rules import ADMIN, TABLE, Command, Refusal
 
 
+class Submit(Protocol):
+    """The command loop."""
+
+    def __call__(self, game_id: str, command: Command, *, override: Override | None = None) -> object: ...
+
+
 class Settlement:
     def __init__(
-        self, games: Games, commands: Commands, wallets: Mapping[str, Wallet], resolutions: Resolutions, holds: Holds
+        self, games: Games, submit: Submit, wallets: Mapping[str, Wallet], resolutions: Resolutions, holds: Holds
     ) -> None:
         self._games = games
-        self._commands = commands
+        self._submit = submit
         self._wallets = wallets
         self._resolutions = resolutions
         self._holds = holds
 
     def share_pool(self, game_id: str, pool: int) -> None:
         """Turn a decided pool of side bets into debts."""
-        self._commands.submit(game_id, Command("settle", TABLE, {"pool": pool}, 0))
+        self._submit(game_id, Command("settle", TABLE, {"pool": pool}, 0))
 
     def pay(self, debt_id: str) -> None:
         state = self._games.load(debt_id.partition(":")[0]).state
@@ -33,7 +39,7 @@ class Settlement:
 
     def record(self, debt_id: str, resolved_by: str | None, override: Override | None = None) -> None:
         command = Command("record_payout", ADMIN if resolved_by else TABLE, {"debt": debt_id}, 0, by=resolved_by)
-        self._commands.submit(debt_id.partition(":")[0], command, override=override)
+        self._submit(debt_id.partition(":")[0], command, override=override)
 
     def _credit(self, wallet: str, transfer: Transfer) -> str | None:
         """Credits nothing, and gives the admin, if one has marked the debt as paid by other means."""

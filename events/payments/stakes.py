@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from events.payments.grace import Grace
-from events.payments.intents import Intent, Intents, in_progress, swept
+from events.payments.intents import Intent, Intents, in_progress
 from events.payments.resolutions import Resolutions, rollback_id
 from events.scheduling.due import WorkSchedule
 from events.store.holds import Held
 from events.store.idempotency import Repeated
+from events.store.log import swept
 from spadille.accounts.players import Players
 from spadille.accounts.wallet import LEDGER, Wallet, WalletDown, WalletUnavailable
 from spadille.rules import Refusal

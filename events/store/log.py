@@ -8,7 +8,6 @@ from typing import NamedTuple
 import orjson
 from redis.exceptions import ConnectionError as ConnectionLost
 
-from events.payments.intents import swept
 from events.store import codec, epoch, holds
 from events.store import feed_keys as feed
 from events.store.changes import Change
@@ -16,7 +15,7 @@ from events.store.holds import Held, Override, overtaken
 from events.store.idempotency import KEEP_MS, KeyedRequest, Record, Repeated
 from events.store.unreadable import reading
 from spadille.ids import partition_of
-from spadille.rules import Event
+from spadille.rules import Event, Refusal
 from spadille.storage.store import Script, Store, Word
 
 PAGE_ENTRIES = 1000
@@ -35,6 +34,10 @@ class Entry(NamedTuple):
 
 class Conflict(Exception):
     """The stream does not end where the caller thought."""
+
+
+def swept() -> Refusal:
+    return Refusal("unavailable", "The stake took too long and is being given back. Send the request again.")
 
 
 class Log:

@@ -17,6 +17,7 @@ from service.api.checking import CheckedBody, check_body, check_query
 from service.api.operations import Operation
 from service.api.strict_json import MAX_BYTES, read_json
 from service.auth.callers import Caller, Callers
+from service.auth.rights import Rights
 from service.middleware.problems import Invalid
 from service.middleware.rate_limits import client_network
 from service.middleware.request_headers import once
@@ -48,6 +49,10 @@ class Call:
     @property
     def viewer(self) -> Viewer:
         return self.caller.viewer
+
+    @property
+    def rights(self) -> Rights:
+        return Rights(self.container, self.viewer)
 
     @property
     def body(self) -> dict[str, Any]:

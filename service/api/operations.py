@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from apispec import APISpec
 from flask import Blueprint, Response, current_app
@@ -10,9 +10,6 @@ from marshmallow import Schema
 
 from service.auth.callers import PLAYER
 from spadille.rules import ADMIN, PLATFORM
-
-if TYPE_CHECKING:
-    from service.api.calls import Call
 
 # Its key in `app.extensions`.
 DISPATCHER = "spadille"
@@ -23,8 +20,8 @@ STAFF = (PLATFORM, ADMIN)
 
 # A dict is sent as JSON with the operation's first status.
 Handler = Callable[..., dict[str, Any] | Response]
-# Turns a part of the path into the thing that it names, or refuses with not_found.
-Finder = Callable[["Call", str], Any]
+# Given the Call, turns a part of the path into the thing that it names, or refuses with not_found.
+Finder = Callable[..., Any]
 # Adds what belongs in openapi.yaml without being a route, such as calls that the service makes.
 Extra = Callable[[APISpec], None]
 # A schema for JSON, a media type for text, several of those to choose from, or None for no body.

@@ -4,7 +4,6 @@ from typing import Any
 
 from events.handlers.commands import Outcome
 from service.api.calls import Call
-from service.auth.rights import allowed_actions
 from spadille.rules import ADMIN, State, show, view
 
 
@@ -15,7 +14,7 @@ def view_for_caller(call: Call, state: State, held: bool | None = None) -> dict[
     if shown["held"] and call.viewer.role != ADMIN:
         shown["actions"] = []
     elif call.viewer.player:
-        shown["actions"] = allowed_actions(call, state.table, shown["actions"])
+        shown["actions"] = call.rights.allowed_actions(state.table, shown["actions"])
     return shown
 
 

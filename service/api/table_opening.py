@@ -4,7 +4,6 @@ from typing import Any
 
 from events.store.idempotency import KeyedRequest
 from service.api.calls import Call
-from service.auth.rights import require_may_open
 from spadille.ids import random_id
 from spadille.rules import PLAY_MONEY, Refusal, State, create, fold
 from spadille.times import now_ms
@@ -17,7 +16,7 @@ def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: KeyedR
     container, player, settings = call.container, call.viewer.player, house_settings(call, wanted)
     try:
         if player:
-            require_may_open(call, table_as_opened(game_id, settings, player).table)
+            call.rights.require_may_open(table_as_opened(game_id, settings, player).table)
             if container.lobby.count_open_tables(player) >= MAX_OPEN_TABLES:
                 raise Refusal("limit_reached", f"You have {MAX_OPEN_TABLES} tables waiting. Start or cancel one.")
         else:

@@ -8,9 +8,7 @@ from typing import Any
 
 import requests
 
-from spadille.rules import PLAY_MONEY
-from spadille.rules.story import tell
-from spadille.rules.verify import verify_proof
+from spadille.rules import PLAY_MONEY, tell, verify_proof
 from spadille.settings import SetupError
 
 ANTE = 100

@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,16 +14,6 @@ from spadille.settings import SetupError
 _MODULES = {
     module.name.rstrip("_").replace("_", "-"): module.name for module in pkgutil.iter_modules(commands.__path__)
 }
-
-host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-port_option = click.option(
-    "--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 takes a free one."
-)
-data_dir_option = click.option(
-    "--data-dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder of the private Redis and its keys. Without SPADILLE_REDIS_URL, ./spadille-data by default.",
-)
 
 
 class _Commands(click.Group):

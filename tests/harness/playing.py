@@ -13,8 +13,7 @@ from events.admin.transfer.raw_keys import is_data
 from service.cli import main as cli
 from spadille import rules
 from spadille.ids import new_game_id, random_id
-from spadille.rules import PLATFORM, Command
-from spadille.rules.actions import actions
+from spadille.rules import PLATFORM, Command, actions
 from tests.harness.deployment import open_container, settings_for
 
 FUNDS = 100_000

@@ -7,8 +7,7 @@ from redis.exceptions import ResponseError
 
 from events.store.log import Log
 from events.store.unreadable import MALFORMED as MALFORMED
-from spadille.rules import Event, State, UnknownRules, fold
-from spadille.rules.verify import Unsound, verify_events
+from spadille.rules import Event, State, UnknownRules, Unsound, fold, verify_events
 
 
 class LaterRelease(Unsound):

@@ -27,8 +27,7 @@ from events.scheduling import due
 from events.store.archive_index import ArchiveIndex
 from spadille.accounts.movements import Movement
 from spadille.accounts.wallet import LEDGER
-from spadille.rules import State
-from spadille.rules.verify import Unsound
+from spadille.rules import State, Unsound
 from spadille.times import SECOND_MS, now_ms
 
 # The cashier's request is over by then, one way or the other.

@@ -8,9 +8,7 @@ from events.admin.audit.logs import MALFORMED, stored_events, verify_stored
 from events.bootstrap import Container
 from events.store.archive_index import ArchiveIndex
 from spadille.ids import is_player_id
-from spadille.rules import ADMIN, Event, Profile, Refusal, State, Viewer, evolve, fold, show, view
-from spadille.rules.story import tell
-from spadille.rules.verify import Unsound
+from spadille.rules import ADMIN, Event, Profile, Refusal, State, Unsound, Viewer, evolve, fold, show, tell, view
 
 _VIEWER = Viewer(ADMIN)
 

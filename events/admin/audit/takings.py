@@ -6,8 +6,7 @@ from events.admin.audit.logs import MALFORMED, History
 from events.projections import journal
 from spadille.accounts.movements import SIDES, Movement
 from spadille.ids import is_guest_id, is_player_id
-from spadille.rules import State
-from spadille.rules.verify import Unsound
+from spadille.rules import State, Unsound
 
 
 class Takings(NamedTuple):

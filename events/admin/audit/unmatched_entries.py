@@ -12,7 +12,7 @@ from events.bootstrap import Container
 from events.store.archive_index import ArchiveIndex
 from spadille.accounts.movements import Movement
 from spadille.ids import is_game_id
-from spadille.rules.verify import Unsound
+from spadille.rules import Unsound
 
 KINDS_OF_A_LOST_END = ("stake_not_in_log", "payout_not_in_log", "transaction_differs")
 

@@ -20,8 +20,7 @@ from events.webhooks import keys as webhook_keys
 from events.webhooks.deliveries import Delivery
 from events.webhooks.endpoints import Endpoints
 from spadille.accounts.wallet import LEDGER
-from spadille.rules import Refusal
-from spadille.rules.verify import verify_events
+from spadille.rules import Refusal, verify_events
 from spadille.times import now_ms
 
 RECORDS_KEPT = 100

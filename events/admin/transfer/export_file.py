@@ -13,8 +13,7 @@ import orjson
 
 from events.admin.transfer.documents import BadFile, Document
 from events.admin.transfer.records import ALL, FORMAT, GAMES, VERSION, GameRecord, Json, KeyRecord, read_game, read_key
-from spadille.rules import parse_time, rfc3339
-from spadille.rules.verify import Unsound
+from spadille.rules import Unsound, parse_time, rfc3339
 from spadille.storage.startup import FORMAT_VERSION
 from spadille.times import now_ms
 

@@ -9,8 +9,7 @@ from events.admin.progress import Progress, counted, quietly
 from events.admin.transfer.documents import BadFile, Document, read_documents
 from events.admin.transfer.export_file import Export, is_header
 from events.admin.transfer.records import GameRecord
-from spadille.rules import State
-from spadille.rules.verify import Unsound, verify_events, verify_proof
+from spadille.rules import State, Unsound, verify_events, verify_proof
 
 
 class Verified(NamedTuple):

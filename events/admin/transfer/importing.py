@@ -18,8 +18,7 @@ from events.bootstrap import Container
 from events.store import epoch
 from events.store.archive_index import ARCHIVED, IMPORTED, RESTORE, RESTORED, ArchiveIndex
 from spadille.ids import is_player_id, partition_of
-from spadille.rules import Event, Refusal, State, fold
-from spadille.rules.verify import Unsound
+from spadille.rules import Event, Refusal, State, Unsound, fold
 from spadille.storage.store import Script
 
 _BEGIN = Script("""

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from events.admin.transfer.documents import BadFile
 from spadille.ids import is_game_id
-from spadille.rules import Event, rfc3339
-from spadille.rules.verify import Unsound, read_event
+from spadille.rules import Event, Unsound, read_event, rfc3339
 
 FORMAT = "spadille-export"
 VERSION = 1

@@ -8,7 +8,7 @@ from events.admin.transfer.documents import Document
 from events.admin.transfer.export_file import Export
 from events.admin.transfer.game_files import open_games, verify_record
 from events.admin.transfer.records import GameRecord
-from spadille.rules.verify import read_event, verify_proof
+from spadille.rules import read_event, verify_proof
 
 
 def replays_in(path: Path, game_id: str | None) -> Iterator[Replay]:

@@ -13,8 +13,7 @@ from service.api.operations import Routes
 from service.api.schemas import admin as contract
 from service.api.schemas.players import Empty
 from spadille.ids import is_game_id
-from spadille.rules import ADMIN, Refusal
-from spadille.rules.verify import Unsound
+from spadille.rules import ADMIN, Refusal, Unsound
 
 
 def _find_log(call: Call, game_id: str) -> str:

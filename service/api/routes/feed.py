@@ -54,7 +54,7 @@ def _cursor(call: Call) -> Cursor:
 
 
 def _read(call: Call, cursor: Cursor) -> Page:
-    return read_page(call.container, cursor, call.query.get("types"), call.query["limit"])
+    return read_page(call.container.store, call.container.games, cursor, call.query.get("types"), call.query["limit"])
 
 
 def _wait_for_events(call: Call, cursor: Cursor) -> Page:

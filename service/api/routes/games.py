@@ -18,7 +18,6 @@ from service.api.schemas import views
 from service.api.showing import view_for_caller
 from service.api.table_opening import open_table
 from service.auth.callers import PLAYER
-from service.auth.rights import require_no_rake_named
 from service.middleware.responses import JsonResponse
 from spadille import rules
 from spadille.ids import digest, is_player_id, new_game_id
@@ -49,7 +48,7 @@ def create_game(call: Call) -> Response:
     `dealer`. A player may have 20 tables waiting at once.
     """
     wanted, request, keys = call.body, call.request, call.container.store.keys
-    require_no_rake_named(call, wanted)
+    call.rights.require_no_rake_named(wanted)
     # A repeat has to look in the same partition, knowing only its key.
     partition = keys.partition_for(request.name) if request else secrets.choice(keys.partitions)
     state = open_table(call, new_game_id(partition), wanted, request)

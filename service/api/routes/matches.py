@@ -10,7 +10,6 @@ from service.api.schemas.matches import NewMatch
 from service.api.showing import view_for_caller
 from service.api.table_opening import MAX_OPEN_TABLES, house_settings, table_as_opened
 from service.auth.callers import PLAYER
-from service.auth.rights import require_may_open, require_may_stake, require_no_rake_named
 from spadille.ids import new_game_id
 from spadille.rules import TABLE, Refusal
 
@@ -32,11 +31,11 @@ def find_match(call: Call) -> dict[str, Any]:
     and asking again gives the same table. If the ante gets `table_full` or `wrong_phase`, ask again. The table starts
     when it is full, or with `min_players` when its lobby runs out.
     """
-    require_no_rake_named(call, call.body)
+    call.rights.require_no_rake_named(call.body)
     container, settings = call.container, house_settings(call, {"start_on_expiry": True, **call.body})
     wanted = table_as_opened(new_game_id(0), settings, TABLE)
-    require_may_open(call, wanted.table)
-    require_may_stake(call, wanted.table, 0)
+    call.rights.require_may_open(wanted.table)
+    call.rights.require_may_stake(wanted.table, 0)
     matchmaking = Matchmaking(container.store, wanted, call.caller.actor)
     if not (game_id := matchmaking.pick()):
         if matchmaking.count_waiting_for_player() >= MAX_OPEN_TABLES:

@@ -13,7 +13,6 @@ from service.api.operations import Routes
 from service.api.schemas import moves as contract
 from service.api.showing import move_result
 from service.api.table_opening import open_table, require_room_for_bots
-from service.auth.rights import require_may_stake
 from spadille import rules
 from spadille.ids import partition_of, rematch_id
 from spadille.rules import Command, Refusal
@@ -63,7 +62,7 @@ def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
     body = _checked_body(call, game, name)
     try:
         if rules.MOVES[name].STAKES:
-            require_may_stake(call, game.state.table, body.get("amount", 0))
+            call.rights.require_may_stake(game.state.table, body.get("amount", 0))
     except Refusal as refusal:
         return move_result(call, call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal))
     return move_result(call, _submit(call, game, name, body))

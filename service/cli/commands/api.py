@@ -3,7 +3,7 @@ import os
 import click
 
 from events.store.archive_index import open_store_for_play
-from service.cli.main import host_option, port_option
+from service.cli.options import host_option, port_option
 from service.hosting.launching import address_of, api_command, listen
 from spadille.outbound import trusted
 from spadille.settings import read_settings

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from events.admin.transfer.archiving import archive
-from service.cli.main import data_dir_option
+from service.cli.options import data_dir_option
 from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
 from service.hosting.admin_access import opened_container
 from spadille.times import DAY_MS, HOUR_MS, SECOND_MS, now_ms

@@ -8,7 +8,7 @@ import click
 
 from events.admin.transfer.exporting import export_copy
 from service.cli.backup.copy import frozen_copy
-from service.cli.main import data_dir_option
+from service.cli.options import data_dir_option
 from service.cli.terminal import FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
 from service.hosting.admin_access import opened_container
 from spadille.rules import rfc3339

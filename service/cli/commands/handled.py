@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from events.admin.audit.marks import MAX_NOTE_CHARACTERS, mark_handled, require_id
-from service.cli.main import data_dir_option
+from service.cli.options import data_dir_option
 from service.cli.terminal import BY_COMMAND, json_option, plain_errors, say, say_json
 from service.hosting.admin_access import opened_container
 

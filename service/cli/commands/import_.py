@@ -5,7 +5,7 @@ import click
 
 from events.admin.audit.wallet_file import COLUMNS
 from events.admin.transfer.importing import CheckedFile, import_file
-from service.cli.main import data_dir_option
+from service.cli.options import data_dir_option
 from service.cli.terminal import EXISTING_FILE, json_option, number_of, plain_errors, say, say_json, shown_progress
 from service.hosting.admin_access import opened_container
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from events.admin.repair.rebuild import rebuild
-from service.cli.main import data_dir_option
+from service.cli.options import data_dir_option
 from service.cli.terminal import json_option, number_of, plain_errors, say, say_json, shown_progress
 from service.hosting.admin_access import opened_container
 

@@ -8,7 +8,7 @@ import click
 from events.admin.audit.reconciliation import reconcile
 from events.admin.audit.wallet_statement import Span, opened_statement
 from events.admin.repair.applying import apply_statement
-from service.cli.main import data_dir_option
+from service.cli.options import data_dir_option
 from service.cli.terminal import (
     BY_COMMAND,
     EXISTING_FILE,

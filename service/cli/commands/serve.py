@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.main import data_dir_option, host_option, port_option
+from service.cli.options import data_dir_option, host_option, port_option
 from service.hosting.data_folder import DEFAULT
 from service.hosting.supervisor import Running, running_service
 

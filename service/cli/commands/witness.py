@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from service.cli.main import host_option
+from service.cli.options import host_option
 from service.hosting.launching import address_of, listen, python_module
 from service.witness.database import private_key_of
 from service.witness.folder import KEY_FILE, KEYS_VARIABLE, open_folder

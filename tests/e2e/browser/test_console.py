@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from spadille.rules.verify import verify_proof
+from spadille.rules import verify_proof
 from tests.e2e.browser.driving import PHONE, button, cards_on_felt
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY, Deployment
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from spadille.rules.verify import verify_proof
+from spadille.rules import verify_proof
 from tests.e2e.browser.driving import WatchedTable, button, expect_proved
 
 VECTORS = json.loads((Path(__file__).parents[2] / "unit/rules/vectors/chance.json").read_text())

@@ -7,8 +7,7 @@ import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
-from spadille.rules import VARIANT_NAMES
-from spadille.rules.verify import verify_proof
+from spadille.rules import VARIANT_NAMES, verify_proof
 from tests.harness.client import Client
 from tests.harness.deployment import FUNDS
 from tests.harness.processes import eventually

@@ -9,8 +9,7 @@ from events.admin.audit.logs import verify_stored
 from events.store import codec
 from events.store.heavy_reads import PAGE_EVENTS, PacedLog, event_pages, state_as_of
 from spadille import rules
-from spadille.rules import PLATFORM, Command, Refusal, Viewer
-from spadille.rules.verify import verify_proof
+from spadille.rules import PLATFORM, Command, Refusal, Viewer, verify_proof
 
 
 @pytest.fixture(scope="module")

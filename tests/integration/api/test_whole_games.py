@@ -1,7 +1,6 @@
 import pytest
 
-from spadille.rules import VARIANT_NAMES
-from spadille.rules.verify import verify_proof
+from spadille.rules import VARIANT_NAMES, verify_proof
 from tests.harness.deployment import FUNDS
 
 

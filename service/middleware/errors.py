@@ -1,0 +1,55 @@
+"""One way out for every error: as problem details."""
+
+import logging
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
+
+from service.middleware.problems import MEDIA_TYPE, WORTH_RETRYING, problem
+from service.middleware.rate_limits import TooFast
+from service.middleware.request_log import CODE
+from service.middleware.responses import JsonResponse
+from spadille.accounts.wallet import WalletUnavailable
+from spadille.rules import Refusal
+from spadille.storage.connections import STORE_ERRORS
+
+_TRY_AGAIN = "The request may have taken effect: send it again with the same Idempotency-Key."
+
+logger = logging.getLogger(__name__)
+
+
+def answer_errors(app: Flask) -> None:
+    # Any other exception reaches Flask's signal, which error trackers listen to, and then comes here as a 500.
+    for kind in (Refusal, HTTPException, WalletUnavailable, *STORE_ERRORS):
+        app.register_error_handler(kind, _answer_error)
+
+
+def _answer_error(error: Exception) -> Response:
+    body = problem(_refusal_for(error))
+    request.environ[CODE] = body["code"]
+    response = JsonResponse(body, body["status"], MEDIA_TYPE)
+    if body["code"] in WORTH_RETRYING:
+        response.headers["Retry-After"] = str(error.wait_seconds if isinstance(error, TooFast) else 1)
+    if body["status"] == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    return response
+
+
+def _refusal_for(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, NotFound):
+        return Refusal("not_found", "There is no such route. /docs lists them.")
+    if isinstance(error, MethodNotAllowed):
+        return Refusal(
+            "method_not_allowed", "This path does not take that method. The Allow header lists those it does."
+        )
+    if isinstance(error, InternalServerError):
+        return Refusal("internal_error", f"The service has a fault, which is in its log. {_TRY_AGAIN}")
+    if isinstance(error, HTTPException):
+        return Refusal("malformed_request", error.description or "The request is not sound HTTP.")
+    away = "wallet" if isinstance(error, WalletUnavailable) else "store"
+    logger.warning("The %s is unavailable: %s: %s", away, type(error).__name__, error)
+    return Refusal("unavailable", f"The {away} is unavailable. {_TRY_AGAIN}")
