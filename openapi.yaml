@@ -200,6 +200,12 @@ webhooks:
       responses:
         '200':
           description: Any 2xx within 10 seconds is done.
+        '410':
+          description: Pauses the webhook. Its deliveries are kept until it is resumed.
+        '429':
+          description: With `Retry-After`, the webhook gets nothing for that long, an hour at most.
+        '503':
+          description: As 429.
         default:
           description: Anything else, a redirect too, is tried again for about three days.
 paths:
@@ -480,6 +486,71 @@ paths:
                 detail: The player is seated, is owed money or holds some.
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/top-ups:
+    post:
+      operationId: topUpGuest
+      tags:
+      - Players
+      summary: Get 1,000 CHIP, as a guest who has less than 100
+      description: |-
+        There is one top-up in each UTC day. Asking again that day moves no money and gives the same answer, so a retry
+        needs no Idempotency-Key.
+      security:
+      - player: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TopUp'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          description: |-
+            - `forbidden`: This caller may not do that.
+            - `player_suspended`: The player may place no new stakes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '409':
+          description: |-
+            - `player_erased`: The player has been erased.
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: player_erased
+                detail: The player has been erased.
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
   /v1/players/{player_id}/wallet:
     get:
       operationId: getWallet
@@ -699,6 +770,24 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Funds'
+  /v1/currencies:
+    get:
+      operationId: listCurrencies
+      tags:
+      - Games
+      summary: The decimal places of each currency
+      description: |-
+        ISO 4217's codes, `CHIP`, and those of `SPADILLE_CURRENCIES`, which come before ISO's. Browsers' own tables differ
+        from ISO's for some codes, such as `HUF`. Show a currency that is not listed in its minor units.
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CurrencyPage'
   /v1/variants:
     get:
       operationId: listVariants
@@ -782,7 +871,9 @@ paths:
       tags:
       - Games
       summary: List tables
-      description: Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too.
+      description: |-
+        Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too. Where
+        `ante` or `currency` is combined with `variant` or `player`, a page may be short: go on until `next_cursor` is null.
       security:
       - player: []
       - platform: []
@@ -803,15 +894,18 @@ paths:
         name: variant
         description: Only tables of this game.
         schema:
-          type: string
-          enum:
-          - suicide
-          - assassin_ace
-          - who_dares_wins
-          - murder
-          - ace_of_spades
-          - ace_of_death
-          - yonac
+          anyOf:
+          - title: variant
+            type: string
+            enum:
+            - suicide
+            - assassin_ace
+            - who_dares_wins
+            - murder
+            - ace_of_spades
+            - ace_of_death
+            - yonac
+          - type: string
         required: false
       - in: query
         name: player
@@ -982,6 +1076,353 @@ paths:
           $ref: '#/components/responses/RateLimited'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/matches:
+    post:
+      operationId: findMatch
+      tags:
+      - Games
+      summary: Find the fullest table with these settings, or have one opened
+      description: |-
+        It moves no money: look at the view, and then `ante`. For ten seconds the seat is counted as yours when others ask,
+        and asking again gives the same table. If the ante gets `table_full` or `wrong_phase`, ask again. The table starts
+        when it is full, or with `min_players` when its lobby runs out.
+      security:
+      - player: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          description: |-
+            - `forbidden`: This caller may not do that.
+            - `player_suspended`: The player may place no new stakes.
+            - `stake_limit`: The stake or its currency is beyond what is allowed.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '409':
+          $ref: '#/components/responses/LimitReached'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMatch'
+  /v1/games/{game_id}/cut:
+    post:
+      operationId: cut
+      tags:
+      - Moves
+      summary: Cut the deck, once in a turn
+      description: Cut the deck, once in a turn.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+            - `not_your_turn`: The table is not waiting for you.
+            - `already_cut`: The deck was cut this turn.
+            - `not_enough_cards`: The deck has too few cards for that.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Cut'
+  /v1/games/{game_id}/draw:
+    post:
+      operationId: draw
+      tags:
+      - Moves
+      summary: Draw cards
+      description: Draw cards.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+            - `not_your_turn`: The table is not waiting for you.
+            - `must_roll`: Roll the die before drawing.
+            - `not_enough_cards`: The deck has too few cards for that.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Draw'
+  /v1/games/{game_id}/pass:
+    post:
+      operationId: passPrompt
+      tags:
+      - Moves
+      summary: Decline a re-ante, a buy-back or a vote
+      description: Decline a re-ante, a buy-back or a vote.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/side-bets:
+    post:
+      operationId: placeSideBet
+      tags:
+      - Moves
+      summary: Bet on who draws the Ace next, once you are out
+      description: Bet on who draws the Ace next, once you are out.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '402':
+          $ref: '#/components/responses/InsufficientFunds'
+        '403':
+          description: |-
+            - `forbidden`: This caller may not do that.
+            - `not_seated`: Only a player at this table may do that.
+            - `player_suspended`: The player may place no new stakes.
+            - `stake_limit`: The stake or its currency is beyond what is allowed.
+            - `wallet_refused`: The platform's wallet refused the debit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This caller may not do that.
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+            - `not_your_turn`: The table is not waiting for you.
+            - `betting_closed`: No side bets are being taken.
+            - `still_in`: Only a player who is out may bet.
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
+            - `limit_reached`: A stated limit has been reached; `detail` names it.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSideBet'
   /v1/games/{game_id}/ante:
     post:
       operationId: ante
@@ -1130,15 +1571,17 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
-  /v1/games/{game_id}/cut:
+  /v1/games/{game_id}/bots:
     post:
-      operationId: cut
+      operationId: addBots
       tags:
       - Moves
-      summary: Cut the deck, once in a turn
-      description: Cut the deck, once in a turn.
+      summary: Seat bots
+      description: For the creator, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10 live
+        tables.
       security:
       - player: []
+      - platform: []
       parameters:
       - in: path
         name: game_id
@@ -1166,302 +1609,13 @@ paths:
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
         '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeated'
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
           description: |-
-            - `not_in_this_game`: This variant has no such move.
             - `wrong_phase`: The game is not in a phase that allows this.
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-            - `not_your_turn`: The table is not waiting for you.
-            - `already_cut`: The deck was cut this turn.
-            - `not_enough_cards`: The deck has too few cards for that.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Cut'
-  /v1/games/{game_id}/roll:
-    post:
-      operationId: roll
-      tags:
-      - Moves
-      summary: Roll the die that says how many cards you draw
-      description: Roll the die that says how many cards you draw.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeated'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          description: |-
-            - `not_in_this_game`: This variant has no such move.
-            - `wrong_phase`: The game is not in a phase that allows this.
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-            - `not_your_turn`: The table is not waiting for you.
-            - `already_rolled`: The die was rolled this turn.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Move'
-  /v1/games/{game_id}/draw:
-    post:
-      operationId: draw
-      tags:
-      - Moves
-      summary: Draw cards
-      description: Draw cards.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeated'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          description: |-
-            - `not_in_this_game`: This variant has no such move.
-            - `wrong_phase`: The game is not in a phase that allows this.
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-            - `not_your_turn`: The table is not waiting for you.
-            - `must_roll`: Roll the die before drawing.
-            - `not_enough_cards`: The deck has too few cards for that.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Draw'
-  /v1/games/{game_id}/vote:
-    post:
-      operationId: vote
-      tags:
-      - Moves
-      summary: Vote in secret for the final suspect, as a judge
-      description: Vote in secret for the final suspect, as a judge.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeated'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewVote'
-  /v1/games/{game_id}/side-bets:
-    post:
-      operationId: placeSideBet
-      tags:
-      - Moves
-      summary: Bet on who draws the Ace next, once you are out
-      description: Bet on who draws the Ace next, once you are out.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '402':
-          $ref: '#/components/responses/InsufficientFunds'
-        '403':
-          description: |-
-            - `forbidden`: This caller may not do that.
-            - `not_seated`: Only a player at this table may do that.
-            - `player_suspended`: The player may place no new stakes.
-            - `stake_limit`: The stake or its currency is beyond what is allowed.
-            - `wallet_refused`: The platform's wallet refused the debit.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Forbidden
-                status: 403
-                code: forbidden
-                detail: This caller may not do that.
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          description: |-
-            - `not_in_this_game`: This variant has no such move.
-            - `wrong_phase`: The game is not in a phase that allows this.
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-            - `not_your_turn`: The table is not waiting for you.
-            - `betting_closed`: No side bets are being taken.
-            - `still_in`: Only a player who is out may bet.
-            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
+            - `table_full`: Every seat is taken.
             - `limit_reached`: A stated limit has been reached; `detail` names it.
           content:
             application/problem+json:
@@ -1471,90 +1625,8 @@ paths:
                 type: about:blank
                 title: Conflict
                 status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewSideBet'
-  /v1/games/{game_id}/buy-back:
-    post:
-      operationId: buyBack
-      tags:
-      - Moves
-      summary: Pay to come back in if the next final turn brings the Ace
-      description: Pay to come back in if the next final turn brings the Ace.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '402':
-          $ref: '#/components/responses/InsufficientFunds'
-        '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          description: |-
-            - `not_in_this_game`: This variant has no such move.
-            - `wrong_phase`: The game is not in a phase that allows this.
-            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
-            - `not_your_turn`: The table is not waiting for you.
-            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: not_in_this_game
-                detail: This variant has no such move.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+                code: wrong_phase
+                detail: The game is not in a phase that allows this.
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
@@ -1568,117 +1640,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Move'
-  /v1/games/{game_id}/pass:
-    post:
-      operationId: passPrompt
-      tags:
-      - Moves
-      summary: Decline a re-ante, a buy-back or a vote
-      description: Decline a re-ante, a buy-back or a vote.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeated'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Move'
-  /v1/games/{game_id}/play-club:
-    post:
-      operationId: playClub
-      tags:
-      - Moves
-      summary: Play a held Ace of Clubs instead of drawing
-      description: Play a held Ace of Clubs instead of drawing.
-      security:
-      - player: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/ForbiddenOrNotSeated'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Move'
+              $ref: '#/components/schemas/Bots'
   /v1/games/{game_id}/leave:
     post:
       operationId: leave
@@ -1795,7 +1757,9 @@ paths:
       tags:
       - Moves
       summary: Cancel a table and refund its stakes
-      description: For the creator or the platform in the lobby, and for an admin at any time before the end.
+      description: |-
+        For the creator or the platform in the lobby, and for an admin at any time before the end. An admin's cancel also
+        ends a hold.
       security:
       - player: []
       - platform: []
@@ -1846,75 +1810,6 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Cancel'
-  /v1/games/{game_id}/bots:
-    post:
-      operationId: addBots
-      tags:
-      - Moves
-      summary: Seat bots
-      description: For the creator, at `CHIP` tables only. The house puts up their stakes.
-      security:
-      - player: []
-      - platform: []
-      parameters:
-      - in: path
-        name: game_id
-        required: true
-        description: The table's id.
-        schema:
-          type: string
-      - in: header
-        name: Idempotency-Key
-        required: false
-        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/MoveResult'
-        '400':
-          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
-        '401':
-          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
-        '403':
-          $ref: '#/components/responses/Forbidden'
-        '404':
-          $ref: '#/components/responses/NotFound'
-        '409':
-          description: |-
-            - `wrong_phase`: The game is not in a phase that allows this.
-            - `table_full`: Every seat is taken.
-            - `limit_reached`: A stated limit has been reached; `detail` names it.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: wrong_phase
-                detail: The game is not in a phase that allows this.
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
-        '429':
-          $ref: '#/components/responses/RateLimited'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Bots'
   /v1/games/{game_id}/rematch:
     post:
       operationId: rematch
@@ -1998,6 +1893,263 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
+  /v1/games/{game_id}/roll:
+    post:
+      operationId: roll
+      tags:
+      - Moves
+      summary: Roll the die that says how many cards you draw
+      description: Roll the die that says how many cards you draw.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+            - `not_your_turn`: The table is not waiting for you.
+            - `already_rolled`: The die was rolled this turn.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/buy-back:
+    post:
+      operationId: buyBack
+      tags:
+      - Moves
+      summary: Pay to come back in if the next final turn brings the Ace
+      description: Pay to come back in if the next final turn brings the Ace.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '402':
+          $ref: '#/components/responses/InsufficientFunds'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          description: |-
+            - `not_in_this_game`: This variant has no such move.
+            - `wrong_phase`: The game is not in a phase that allows this.
+            - `stale_turn`: Play has moved on from the `turn` or `pool` that was sent.
+            - `not_your_turn`: The table is not waiting for you.
+            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_in_this_game
+                detail: This variant has no such move.
+          headers:
+            Retry-After:
+              description: Seconds to wait before trying again.
+              schema:
+                type: integer
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
+  /v1/games/{game_id}/vote:
+    post:
+      operationId: vote
+      tags:
+      - Moves
+      summary: Vote in secret for the final suspect, as a judge
+      description: Vote in secret for the final suspect, as a judge.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewVote'
+  /v1/games/{game_id}/play-club:
+    post:
+      operationId: playClub
+      tags:
+      - Moves
+      summary: Play a held Ace of Clubs instead of drawing
+      description: Play a held Ace of Clubs instead of drawing.
+      security:
+      - player: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/ForbiddenOrNotSeated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/NotInThisGameOrWrongPhaseOrStaleTurnOrNotYourTurn'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Move'
   /v1/games/{game_id}/events:
     get:
       operationId: listEvents
@@ -2114,6 +2266,14 @@ paths:
         schema:
           type: integer
           default: 0
+          minimum: 0
+          maximum: 2147483647
+        required: false
+      - in: query
+        name: lastEventId
+        description: '`Last-Event-ID`, as `EventSource` polyfills send it. It beats `after`.'
+        schema:
+          type: integer
           minimum: 0
           maximum: 2147483647
         required: false
@@ -2239,6 +2399,81 @@ paths:
           $ref: '#/components/responses/RateLimited'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/events:
+    get:
+      operationId: listFeed
+      tags:
+      - Platforms
+      summary: The events of all games, each exactly once
+      description: |-
+        Store `next_cursor` in the same transaction as what you make of the events. They are kept for 72 hours by default.
+        A cursor that would miss any, or is from before a restore, gets `cursor_expired`.
+      security:
+      - platform: []
+      - admin: []
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before, or `now` for the end. Without it, the oldest event kept comes first.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{3,999}$
+        required: false
+      - in: query
+        name: types
+        description: Only events of these types, with commas between them.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: wait
+        description: If there is nothing new, wait this many seconds for it.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 30
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FeedPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '410':
+          description: '- `cursor_expired`: The feed no longer has all that follows this cursor.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: about:blank
+                title: Gone
+                status: 410
+                code: cursor_expired
+                detail: The feed no longer has all that follows this cursor.
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /v1/transactions:
     get:
       operationId: listTransactions
@@ -2275,12 +2510,23 @@ paths:
         required: false
       - in: query
         name: format
-        description: Without it, the Accept header chooses, and JSON is the default.
+        description: Without it, the Accept header chooses, and JSON is the default. `excel` is the CSV with a byte order
+          mark.
         schema:
           type: string
           enum:
           - json
           - csv
+          - excel
+        required: false
+      - in: query
+        name: columns
+        description: With `all`, the CSV also has `resolved`, `rolled_back` and `debit_id`.
+        schema:
+          type: string
+          enum:
+          - usual
+          - all
         required: false
       - in: query
         name: cursor
@@ -2441,6 +2687,57 @@ paths:
           $ref: '#/components/responses/NotFound'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/webhooks/{webhook_id}/resume:
+    post:
+      operationId: resumeWebhook
+      tags:
+      - Platforms
+      summary: Send again to a webhook that answered 410, or asked for a wait
+      description: What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
+      security:
+      - platform: []
+      parameters:
+      - in: path
+        name: webhook_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
   /v1/webhooks/{webhook_id}/rotate-secret:
     post:
       operationId: rotateWebhookSecret
@@ -2512,11 +2809,14 @@ paths:
         name: status
         description: Only these.
         schema:
-          type: string
-          enum:
-          - pending
-          - delivered
-          - failed
+          anyOf:
+          - title: status
+            type: string
+            enum:
+            - pending
+            - delivered
+            - failed
+          - type: string
         required: false
       - in: query
         name: cursor
@@ -2557,7 +2857,7 @@ paths:
       tags:
       - Platforms
       summary: Send a delivery again now, whatever its status
-      description: It keeps its `webhook-id`, and its retries start afresh.
+      description: It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
       security:
       - platform: []
       parameters:
@@ -2707,7 +3007,8 @@ paths:
       - Admins
       summary: Mark it as paid by other means, so that the service never pays it
       description: |-
-        Resolve first, and pay once this has succeeded: `wrong_phase` says that the wallet was paid after all. An earlier
+        Resolve first, and pay once this has succeeded: `wrong_phase` says that the wallet was paid after all, or names
+        the admin who came first. An earlier
         call to the platform's own wallet may have taken effect without an answer, so look there for the transaction too.
         A pool, and a rollback in the built-in ledger, can only be retried.
       security:
@@ -2743,24 +3044,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          description: |-
-            - `wrong_phase`: The game is not in a phase that allows this.
-            - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              example:
-                type: about:blank
-                title: Conflict
-                status: 409
-                code: wrong_phase
-                detail: The game is not in a phase that allows this.
-          headers:
-            Retry-After:
-              description: Seconds to wait before trying again.
-              schema:
-                type: integer
+          $ref: '#/components/responses/WrongPhaseOrRequestInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
@@ -2824,6 +3108,154 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
+  /v1/admin/holds:
+    get:
+      operationId: listHolds
+      tags:
+      - Admins
+      summary: The held games
+      description: Each makes no move, runs no clock and pays nothing until it is released, cancelled or voided.
+      security:
+      - admin: []
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{2}[a-z2-7]{14}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HoldPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/admin/games/{game_id}/release:
+    post:
+      operationId: releaseGame
+      tags:
+      - Admins
+      summary: Let a held game go on, with a fresh deadline, and pay what it owes
+      description: For a game in play `cancel` is safer, as its next cards may have been seen.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MoveResult'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongPhase'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Release'
+  /v1/admin/games/{game_id}/void:
+    post:
+      operationId: voidGame
+      tags:
+      - Admins
+      summary: Settle a held game that the wallet has gone on with, paying nothing
+      description: A live one is cancelled with the reason `voided` and no refunds. The same admin may ask again for the same
+        list.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: game_id
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Voided'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongPhaseOrRequestInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
   /v1/admin/reconciliation:
     get:
       operationId: getReconciliation
@@ -2849,6 +3281,61 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/admin/discrepancies/{discrepancy_id}/handled:
+    post:
+      operationId: markDiscrepancy
+      tags:
+      - Admins
+      summary: Mark a discrepancy as handled, with a note
+      description: |-
+        It then unbalances nothing, and is listed under `handled`. No money moves. Mark first, and pay once this has
+        succeeded: `wrong_phase` says that another mark stands, or that only its remedy can settle this kind.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: discrepancy_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Handled'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongPhase'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/HandledNote'
   /healthz:
     get:
       operationId: checkHealth
@@ -2870,8 +3357,8 @@ paths:
       operationId: checkReadiness
       tags:
       - Service
-      summary: Whether the store answers, and a worker has been heard from in the last five seconds
-      description: Whether the store answers, and a worker has been heard from in the last five seconds.
+      summary: Whether the store takes writes, and a worker that can use its queue was heard from in the last five seconds
+      description: Whether the store takes writes, and a worker that can use its queue was heard from in the last five seconds.
       security: []
       parameters: []
       responses:
@@ -2960,20 +3447,26 @@ components:
             minimum: 2
             maximum: 51
         dare_refund:
-          type: string
-          enum:
-          - always
-          - on_survival
           description: Whether every dare gets the ante back, or only one that is survived. For who_dares_wins.
+          anyOf:
+          - title: dare_refund
+            type: string
+            enum:
+            - always
+            - on_survival
+          - type: string
         target:
-          type: string
-          enum:
-          - AS
-          - 3D
-          - 8H
-          - JC
-          - joker
           description: The winning card. With joker, two Jokers join the deck and either wins. For ace_of_spades.
+          anyOf:
+          - title: target
+            type: string
+            enum:
+            - AS
+            - 3D
+            - 8H
+            - JC
+            - joker
+          - type: string
         tournament:
           type: boolean
           description: Play until one is left. If false, the first loser ends the game. For ace_of_death.
@@ -2987,17 +3480,23 @@ components:
     GameCreated:
       type: object
       properties:
-        variant:
+        game_id:
           type: string
-          enum:
-          - suicide
-          - assassin_ace
-          - who_dares_wins
-          - murder
-          - ace_of_spades
-          - ace_of_death
-          - yonac
+          description: The game's id.
+        variant:
           description: Which game is played.
+          anyOf:
+          - title: variant
+            type: string
+            enum:
+            - suicide
+            - assassin_ace
+            - who_dares_wins
+            - murder
+            - ace_of_spades
+            - ace_of_death
+            - yonac
+          - type: string
         options:
           description: Every option of this game.
           $ref: '#/components/schemas/Options'
@@ -3038,6 +3537,27 @@ components:
           description: If not null, only these players may sit.
           items:
             type: string
+        invited:
+          type: array
+          description: The players of the game before a private rematch, who need no invite.
+          items:
+            type: string
+        wallet:
+          description: Which holds the money. For the platform and admins.
+          anyOf:
+          - title: wallet
+            type: string
+            enum:
+            - ledger
+            - platform
+          - type: string
+        deadline:
+          type: string
+          format: date-time
+          description: When the lobby expires.
+        rules_version:
+          type: integer
+          description: The edition of the rules that the game is played by.
         commitment:
           type: string
           description: The SHA-256 of the server seed, in hex.
@@ -3047,27 +3567,6 @@ components:
         invite:
           type: string
           description: Lets its holder see a private table and sit. For the creator and the platform.
-        wallet:
-          type: string
-          enum:
-          - ledger
-          - platform
-          description: Which holds the money. For the platform and admins.
-        game_id:
-          type: string
-          description: The game's id.
-        invited:
-          type: array
-          description: The players of the game before a private rematch, who need no invite.
-          items:
-            type: string
-        deadline:
-          type: string
-          format: date-time
-          description: When the lobby expires.
-        rules_version:
-          type: integer
-          description: The edition of the rules that the game is played by.
       required:
       - ante
       - commitment
@@ -3112,127 +3611,6 @@ components:
           description: Whether the table made this move for a player.
         data:
           $ref: '#/components/schemas/GameCreated'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    AntePaid:
-      type: object
-      properties:
-        transaction_id:
-          type: string
-          description: Of the debit, if money moved. For the platform and admins.
-        player:
-          type: string
-          description: The player's id.
-        amount:
-          type: integer
-          minimum: 0
-          description: Added to the pot. In minor units.
-          format: int64
-        reason:
-          type: string
-          enum:
-          - ante
-          - re_ante
-          description: An ante takes a seat; a re-ante answers the prompt.
-        bot:
-          type: boolean
-          description: The player is a bot, whose stake comes from no wallet.
-        client_seed:
-          type: string
-          description: The player's part in every shuffle. Only with the first ante.
-      required:
-      - amount
-      - bot
-      - player
-      - reason
-      description: A player took the next seat, or paid a re-ante.
-    AntePaidEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - ante_paid
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/AntePaid'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    PlayerLeft:
-      type: object
-      properties:
-        player:
-          type: string
-          description: The player's id.
-        amount:
-          type: integer
-          minimum: 0
-          description: Their ante, taken out of the pot. In minor units.
-          format: int64
-        reason:
-          type: string
-          enum:
-          - refund
-          description: Why the money moves.
-      required:
-      - amount
-      - player
-      - reason
-      description: A player left the lobby. Those in later seats move up.
-    PlayerLeftEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - player_left
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/PlayerLeft'
       required:
       - actor
       - at
@@ -3290,36 +3668,55 @@ components:
       - game_id
       - type
       - version
-    TurnStarted:
+    Payout:
       type: object
       properties:
-        phase:
+        player:
           type: string
-          enum:
-          - turn
-          - re_ante
-          - buy_back
-          - vote
-          description: A turn, or which prompt.
-        waiting_for:
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Never 0. In minor units.
+          format: int64
+      required:
+      - amount
+      - player
+      description: Money now owed. payout_completed follows when it arrives, except for a bot.
+    GameFinished:
+      type: object
+      properties:
+        winners:
           type: array
-          description: Who must move.
+          description: In seat order.
           items:
             type: string
-        deadline:
-          type: string
-          format: date-time
-          description: When the table moves for them.
-        number:
+        pot:
           type: integer
-          description: Send it as `turn` with a move.
+          minimum: 0
+          description: Before rake. In minor units.
+          format: int64
+        rake:
+          type: integer
+          minimum: 0
+          description: The house's share. In minor units.
+          format: int64
+        payouts:
+          type: array
+          description: Each winner's share.
+          items:
+            $ref: '#/components/schemas/Payout'
+        server_seed:
+          type: string
+          description: In hex. Its SHA-256 is the commitment.
       required:
-      - deadline
-      - number
-      - phase
-      - waiting_for
-      description: A turn or a prompt began.
-    TurnStartedEvent:
+      - payouts
+      - pot
+      - rake
+      - server_seed
+      - winners
+      description: The game was won.
+    GameFinishedEvent:
       type: object
       properties:
         game_id:
@@ -3331,7 +3728,7 @@ components:
         type:
           type: string
           enum:
-          - turn_started
+          - game_finished
           description: Says which shape `data` has.
         at:
           type: string
@@ -3344,7 +3741,7 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/TurnStarted'
+          $ref: '#/components/schemas/GameFinished'
       required:
       - actor
       - at
@@ -3353,21 +3750,34 @@ components:
       - game_id
       - type
       - version
-    DeadlineExtended:
+    GameCancelled:
       type: object
       properties:
-        deadline:
+        reason:
+          type:
+          - string
+          - 'null'
+          description: The code given with the cancel; `lobby_expired` if time ran out.
+        refunds:
+          type: array
+          description: Each player's stakes in the pot and in undecided bets.
+          items:
+            $ref: '#/components/schemas/Payout'
+        server_seed:
           type: string
-          format: date-time
-          description: The new deadline.
-        number:
-          type: integer
-          description: Of the turn; 0 in the lobby.
+          description: In hex. Its SHA-256 is the commitment.
+        voided:
+          type: boolean
+          description: True if an admin wrote the stakes off, as the wallet had gone on with the game.
+        by:
+          type: string
+          description: Which admin key acted, if one did. For admins.
       required:
-      - deadline
-      - number
-      description: The service was down, so the clock of this turn, prompt or lobby starts again.
-    DeadlineExtendedEvent:
+      - reason
+      - refunds
+      - server_seed
+      description: The game ended with no winner.
+    GameCancelledEvent:
       type: object
       properties:
         game_id:
@@ -3379,7 +3789,7 @@ components:
         type:
           type: string
           enum:
-          - deadline_extended
+          - game_cancelled
           description: Says which shape `data` has.
         at:
           type: string
@@ -3392,7 +3802,173 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/DeadlineExtended'
+          $ref: '#/components/schemas/GameCancelled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    RematchOpened:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The new table's id.
+      required:
+      - game_id
+      description: A new table was opened with the same rules.
+    RematchOpenedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - rematch_opened
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/RematchOpened'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    AntePaid:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Added to the pot. In minor units.
+          format: int64
+        reason:
+          description: An ante takes a seat; a re-ante answers the prompt.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - ante
+            - re_ante
+          - type: string
+        bot:
+          type: boolean
+          description: The player is a bot, whose stake comes from no wallet.
+        client_seed:
+          type: string
+          description: The player's part in every shuffle. Only with the first ante.
+        transaction_id:
+          type: string
+          description: Of the debit, if money moved. For the platform and admins.
+      required:
+      - amount
+      - bot
+      - player
+      - reason
+      description: A player took the next seat, or paid a re-ante.
+    AntePaidEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - ante_paid
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/AntePaid'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerEliminated:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        cause:
+          description: Folded means that they passed a re-ante that others paid.
+          anyOf:
+          - title: cause
+            type: string
+            enum:
+            - ace
+            - arrested
+            - folded
+          - type: string
+      required:
+      - cause
+      - player
+      description: A player is out, and loses any Jokers that they held.
+    PlayerEliminatedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_eliminated
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerEliminated'
       required:
       - actor
       - at
@@ -3436,6 +4012,274 @@ components:
           description: Whether the table made this move for a player.
         data:
           $ref: '#/components/schemas/DealerChanged'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerLeft:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Their ante, taken out of the pot. In minor units.
+          format: int64
+        reason:
+          description: Why the money moves.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - refund
+          - type: string
+      required:
+      - amount
+      - player
+      - reason
+      description: A player left the lobby. Those in later seats move up.
+    PlayerLeftEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_left
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerLeft'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerAway:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: A player left in play, or missed two deadlines in a row. The table plays for them, and they can still win.
+    PlayerAwayEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_away
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerAway'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    PlayerResumed:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: A player who was away is back.
+    PlayerResumedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_resumed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerResumed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    TurnStarted:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: Send it as `turn` with a move.
+        phase:
+          description: A turn, or which prompt.
+          anyOf:
+          - title: phase
+            type: string
+            enum:
+            - turn
+            - re_ante
+            - buy_back
+            - vote
+          - type: string
+        waiting_for:
+          type: array
+          description: Who must move.
+          items:
+            type: string
+        deadline:
+          type: string
+          format: date-time
+          description: When the table moves for them.
+      required:
+      - deadline
+      - number
+      - phase
+      - waiting_for
+      description: A turn or a prompt began.
+    TurnStartedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - turn_started
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/TurnStarted'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    CardsDrawn:
+      type: object
+      properties:
+        player:
+          type: string
+          description: Who drew.
+        count:
+          type: integer
+          description: How many were asked for. The Ace can stop a draw short.
+        cards:
+          type: array
+          description: In the order turned. In a live game of Murder only the drawer sees their one card, unless it is the
+            Ace.
+          items:
+            type: string
+            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+        prefer:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: 'Yonac: AC if the drawer asked that a Joker take the Club before the Heart.'
+      required:
+      - count
+      - player
+      description: A player took cards from the top of the deck.
+    CardsDrawnEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - cards_drawn
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/CardsDrawn'
       required:
       - actor
       - at
@@ -3544,154 +4388,6 @@ components:
       - game_id
       - type
       - version
-    DieRolled:
-      type: object
-      properties:
-        player:
-          type: string
-          description: The player's id.
-        value:
-          type: integer
-          description: From 1 to 6.
-      required:
-      - player
-      - value
-      description: 'Assassin Ace: a player rolled, and must draw this many cards.'
-    DieRolledEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - die_rolled
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/DieRolled'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    CardsDrawn:
-      type: object
-      properties:
-        player:
-          type: string
-          description: Who drew.
-        count:
-          type: integer
-          description: How many were asked for. The Ace can stop a draw short.
-        cards:
-          type: array
-          description: In the order turned. In a live game of Murder only the drawer sees their one card, unless it is the
-            Ace.
-          items:
-            type: string
-            pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
-        prefer:
-          type: string
-          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
-          description: 'Yonac: AC if the drawer asked that a Joker take the Club before the Heart.'
-      required:
-      - count
-      - player
-      description: A player took cards from the top of the deck.
-    CardsDrawnEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - cards_drawn
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/CardsDrawn'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    PlayerReady:
-      type: object
-      properties:
-        player:
-          type: string
-          description: The player's id.
-      required:
-      - player
-      description: 'Ace of Death: a player is ready. Once all are, each gets a cards_drawn.'
-    PlayerReadyEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - player_ready
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/PlayerReady'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
     PlayerPassed:
       type: object
       properties:
@@ -3735,24 +4431,24 @@ components:
       - game_id
       - type
       - version
-    PlayerEliminated:
+    DeadlineExtended:
       type: object
       properties:
-        player:
+        number:
+          type: integer
+          description: Of the turn; 0 in the lobby.
+        deadline:
           type: string
-          description: The player's id.
-        cause:
+          format: date-time
+          description: The new deadline.
+        by:
           type: string
-          enum:
-          - ace
-          - arrested
-          - folded
-          description: Folded means that they passed a re-ante that others paid.
+          description: Which admin key acted, if one did. For admins.
       required:
-      - cause
-      - player
-      description: A player is out, and loses any Jokers that they held.
-    PlayerEliminatedEvent:
+      - deadline
+      - number
+      description: The service was down, or the game was held, so the clock of this turn, prompt or lobby starts again.
+    DeadlineExtendedEvent:
       type: object
       properties:
         game_id:
@@ -3764,7 +4460,7 @@ components:
         type:
           type: string
           enum:
-          - player_eliminated
+          - deadline_extended
           description: Says which shape `data` has.
         at:
           type: string
@@ -3777,7 +4473,7 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/PlayerEliminated'
+          $ref: '#/components/schemas/DeadlineExtended'
       required:
       - actor
       - at
@@ -3786,16 +4482,43 @@ components:
       - game_id
       - type
       - version
-    PlayerReturned:
+    PayoutCompleted:
       type: object
       properties:
         player:
           type: string
           description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: What they were paid. In minor units.
+          format: int64
+        reason:
+          description: Why it was owed.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - win
+            - side_bet_win
+            - dare
+            - refund
+          - type: string
+        transaction_id:
+          type: string
+          description: Of the credit. For the platform and admins.
+        resolved:
+          type: boolean
+          description: True if an admin marked it as paid by other means.
+        by:
+          type: string
+          description: Which admin key acted, if one did. For admins.
       required:
+      - amount
       - player
-      description: 'Assassin Ace: a player who was out is in again.'
-    PlayerReturnedEvent:
+      - reason
+      description: Money that was owed has reached a player.
+    PayoutCompletedEvent:
       type: object
       properties:
         game_id:
@@ -3807,7 +4530,7 @@ components:
         type:
           type: string
           enum:
-          - player_returned
+          - payout_completed
           description: Says which shape `data` has.
         at:
           type: string
@@ -3820,7 +4543,7 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/PlayerReturned'
+          $ref: '#/components/schemas/PayoutCompleted'
       required:
       - actor
       - at
@@ -3829,16 +4552,42 @@ components:
       - game_id
       - type
       - version
-    PlayerAway:
+    SideBetPlaced:
       type: object
       properties:
         player:
           type: string
-          description: The player's id.
+          description: Who bet.
+        'on':
+          type: string
+          description: Who they think will draw it.
+        amount:
+          type: integer
+          minimum: 0
+          description: Their stake. In minor units.
+          format: int64
+        reason:
+          description: Why the money moves.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - side_bet
+          - type: string
+        pool:
+          type: integer
+          description: The pool's number.
+        transaction_id:
+          type: string
+          description: Of the debit, if money moved. For the platform and admins.
       required:
+      - amount
+      - 'on'
       - player
-      description: A player left in play, or missed two deadlines in a row. The table plays for them, and they can still win.
-    PlayerAwayEvent:
+      - pool
+      - reason
+      description: A player who is out bet on who draws the Ace next.
+    SideBetPlacedEvent:
       type: object
       properties:
         game_id:
@@ -3850,7 +4599,7 @@ components:
         type:
           type: string
           enum:
-          - player_away
+          - side_bet_placed
           description: Says which shape `data` has.
         at:
           type: string
@@ -3863,7 +4612,7 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/PlayerAway'
+          $ref: '#/components/schemas/SideBetPlaced'
       required:
       - actor
       - at
@@ -3872,16 +4621,20 @@ components:
       - game_id
       - type
       - version
-    PlayerResumed:
+    SideBetsClosed:
       type: object
       properties:
-        player:
+        pool:
+          type: integer
+          description: The pool's number.
+        drawer:
           type: string
-          description: The player's id.
+          description: Who drew the Ace.
       required:
-      - player
-      description: A player who was away is back.
-    PlayerResumedEvent:
+      - drawer
+      - pool
+      description: The Ace decided a pool that has bets. side_bets_settled follows shortly.
+    SideBetsClosedEvent:
       type: object
       properties:
         game_id:
@@ -3893,7 +4646,7 @@ components:
         type:
           type: string
           enum:
-          - player_resumed
+          - side_bets_closed
           description: Says which shape `data` has.
         at:
           type: string
@@ -3906,7 +4659,70 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/PlayerResumed'
+          $ref: '#/components/schemas/SideBetsClosed'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    SideBetsSettled:
+      type: object
+      properties:
+        pool:
+          type: integer
+          description: The pool's number.
+        drawer:
+          type: string
+          description: Who drew the Ace.
+        payouts:
+          type: array
+          description: One for each player who gets anything.
+          items:
+            $ref: '#/components/schemas/Payout'
+        reason:
+          description: A refund if no bet was right.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - side_bet_win
+            - refund
+          - type: string
+      required:
+      - drawer
+      - payouts
+      - pool
+      - reason
+      description: A decided pool was shared out.
+    SideBetsSettledEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - side_bets_settled
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/SideBetsSettled'
       required:
       - actor
       - at
@@ -4011,28 +4827,20 @@ components:
       - game_id
       - type
       - version
-    DareTaken:
+    DieRolled:
       type: object
       properties:
         player:
           type: string
           description: The player's id.
-        amount:
+        value:
           type: integer
-          minimum: 0
-          description: Taken out of the pot. In minor units.
-          format: int64
-        reason:
-          type: string
-          enum:
-          - dare
-          description: Why the money moves.
+          description: From 1 to 6.
       required:
-      - amount
       - player
-      - reason
-      description: 'Who Dares Wins: a player''s dare earned their ante back.'
-    DareTakenEvent:
+      - value
+      description: 'Assassin Ace: a player rolled, and must draw this many cards.'
+    DieRolledEvent:
       type: object
       properties:
         game_id:
@@ -4044,7 +4852,7 @@ components:
         type:
           type: string
           enum:
-          - dare_taken
+          - die_rolled
           description: Says which shape `data` has.
         at:
           type: string
@@ -4057,7 +4865,72 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/DareTaken'
+          $ref: '#/components/schemas/DieRolled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    BuyBackPaid:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Added to the pot. In minor units.
+          format: int64
+        reason:
+          description: Why the money moves.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - buy_back
+          - type: string
+        bot:
+          type: boolean
+          description: The player is a bot, whose stake comes from no wallet.
+        transaction_id:
+          type: string
+          description: Of the debit, if money moved. For the platform and admins.
+      required:
+      - amount
+      - bot
+      - player
+      - reason
+      description: 'Assassin Ace: a player who is out paid to come back if the next final turn has the Ace.'
+    BuyBackPaidEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - buy_back_paid
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/BuyBackPaid'
       required:
       - actor
       - at
@@ -4203,35 +5076,16 @@ components:
       - game_id
       - type
       - version
-    BuyBackPaid:
+    PlayerReturned:
       type: object
       properties:
-        transaction_id:
-          type: string
-          description: Of the debit, if money moved. For the platform and admins.
         player:
           type: string
           description: The player's id.
-        amount:
-          type: integer
-          minimum: 0
-          description: Added to the pot. In minor units.
-          format: int64
-        reason:
-          type: string
-          enum:
-          - buy_back
-          description: Why the money moves.
-        bot:
-          type: boolean
-          description: The player is a bot, whose stake comes from no wallet.
       required:
-      - amount
-      - bot
       - player
-      - reason
-      description: 'Assassin Ace: a player who is out paid to come back if the next final turn has the Ace.'
-    BuyBackPaidEvent:
+      description: 'Assassin Ace: a player who was out is in again.'
+    PlayerReturnedEvent:
       type: object
       properties:
         game_id:
@@ -4243,7 +5097,7 @@ components:
         type:
           type: string
           enum:
-          - buy_back_paid
+          - player_returned
           description: Says which shape `data` has.
         at:
           type: string
@@ -4256,7 +5110,65 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/BuyBackPaid'
+          $ref: '#/components/schemas/PlayerReturned'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    DareTaken:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        amount:
+          type: integer
+          minimum: 0
+          description: Taken out of the pot. In minor units.
+          format: int64
+        reason:
+          description: Why the money moves.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - dare
+          - type: string
+      required:
+      - amount
+      - player
+      - reason
+      description: 'Who Dares Wins: a player''s dare earned their ante back.'
+    DareTakenEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - dare_taken
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/DareTaken'
       required:
       - actor
       - at
@@ -4279,13 +5191,16 @@ components:
           pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
           description: The card that the suspect shows.
         method:
-          type: string
-          enum:
-          - stab
-          - poison
-          - shoot
-          - beat
           description: By that card's suit.
+          anyOf:
+          - title: method
+            type: string
+            enum:
+            - stab
+            - poison
+            - shoot
+            - beat
+          - type: string
         cop:
           type:
           - string
@@ -4440,6 +5355,49 @@ components:
       - game_id
       - type
       - version
+    PlayerReady:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+      required:
+      - player
+      description: 'Ace of Death: a player is ready. Once all are, each gets a cards_drawn.'
+    PlayerReadyEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - player_ready
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/PlayerReady'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
     ClubPlayed:
       type: object
       properties:
@@ -4578,14 +5536,14 @@ components:
         holder:
           type: string
           description: Who loses the Ace, and stashes the Joker.
-        joker:
-          type: string
-          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
-          description: It leaves the set.
         card:
           type: string
           pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
           description: The Ace. It joins the set.
+        joker:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: It leaves the set.
       required:
       - card
       - holder
@@ -4774,39 +5732,7 @@ components:
       - game_id
       - type
       - version
-    SideBetPlaced:
-      type: object
-      properties:
-        transaction_id:
-          type: string
-          description: Of the debit, if money moved. For the platform and admins.
-        player:
-          type: string
-          description: Who bet.
-        'on':
-          type: string
-          description: Who they think will draw it.
-        amount:
-          type: integer
-          minimum: 0
-          description: Their stake. In minor units.
-          format: int64
-        reason:
-          type: string
-          enum:
-          - side_bet
-          description: Why the money moves.
-        pool:
-          type: integer
-          description: The pool's number.
-      required:
-      - amount
-      - 'on'
-      - player
-      - pool
-      - reason
-      description: A player who is out bet on who draws the Ace next.
-    SideBetPlacedEvent:
+    UnknownEvent:
       type: object
       properties:
         game_id:
@@ -4817,9 +5743,50 @@ components:
           description: From 1, without gaps, the same for every viewer.
         type:
           type: string
-          enum:
-          - side_bet_placed
-          description: Says which shape `data` has.
+          description: None of the others.
+          not:
+            enum:
+            - game_created
+            - game_started
+            - game_finished
+            - game_cancelled
+            - rematch_opened
+            - ante_paid
+            - player_eliminated
+            - dealer_changed
+            - player_left
+            - player_away
+            - player_resumed
+            - turn_started
+            - cards_drawn
+            - deck_shuffled
+            - deck_cut
+            - player_passed
+            - deadline_extended
+            - payout_completed
+            - side_bet_placed
+            - side_bets_closed
+            - side_bets_settled
+            - joker_kept
+            - joker_used
+            - die_rolled
+            - buy_back_paid
+            - final_turns_started
+            - final_turn_survived
+            - final_turns_failed
+            - player_returned
+            - dare_taken
+            - murder_committed
+            - vote_cast
+            - votes_revealed
+            - player_ready
+            - club_played
+            - heart_used
+            - draw_owed
+            - ace_taken
+            - ace_held
+            - cards_stashed
+            - cards_returned
         at:
           type: string
           format: date-time
@@ -4831,7 +5798,9 @@ components:
           type: boolean
           description: Whether the table made this move for a player.
         data:
-          $ref: '#/components/schemas/SideBetPlaced'
+          type: object
+          description: Its own fields.
+          additionalProperties: {}
       required:
       - actor
       - at
@@ -4840,393 +5809,44 @@ components:
       - game_id
       - type
       - version
-    SideBetsClosed:
-      type: object
-      properties:
-        pool:
-          type: integer
-          description: The pool's number.
-        drawer:
-          type: string
-          description: Who drew the Ace.
-      required:
-      - drawer
-      - pool
-      description: The Ace decided a pool that has bets. side_bets_settled follows shortly.
-    SideBetsClosedEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - side_bets_closed
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/SideBetsClosed'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    Payout:
-      type: object
-      properties:
-        player:
-          type: string
-          description: The player's id.
-        amount:
-          type: integer
-          minimum: 0
-          description: Never 0. In minor units.
-          format: int64
-      required:
-      - amount
-      - player
-      description: Money now owed. payout_completed follows when it arrives, except for a bot.
-    SideBetsSettled:
-      type: object
-      properties:
-        pool:
-          type: integer
-          description: The pool's number.
-        drawer:
-          type: string
-          description: Who drew the Ace.
-        payouts:
-          type: array
-          description: One for each player who gets anything.
-          items:
-            $ref: '#/components/schemas/Payout'
-        reason:
-          type: string
-          enum:
-          - side_bet_win
-          - refund
-          description: A refund if no bet was right.
-      required:
-      - drawer
-      - payouts
-      - pool
-      - reason
-      description: A decided pool was shared out.
-    SideBetsSettledEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - side_bets_settled
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/SideBetsSettled'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    GameFinished:
-      type: object
-      properties:
-        winners:
-          type: array
-          description: In seat order.
-          items:
-            type: string
-        pot:
-          type: integer
-          minimum: 0
-          description: Before rake. In minor units.
-          format: int64
-        rake:
-          type: integer
-          minimum: 0
-          description: The house's share. In minor units.
-          format: int64
-        payouts:
-          type: array
-          description: Each winner's share.
-          items:
-            $ref: '#/components/schemas/Payout'
-        server_seed:
-          type: string
-          description: In hex. Its SHA-256 is the commitment.
-      required:
-      - payouts
-      - pot
-      - rake
-      - server_seed
-      - winners
-      description: The game was won.
-    GameFinishedEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - game_finished
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/GameFinished'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    GameCancelled:
-      type: object
-      properties:
-        by:
-          type: string
-          description: Which admin key acted, if one did. For admins.
-        reason:
-          type:
-          - string
-          - 'null'
-          description: The code given with the cancel; `lobby_expired` if time ran out.
-        refunds:
-          type: array
-          description: Each player's stakes in the pot and in undecided bets.
-          items:
-            $ref: '#/components/schemas/Payout'
-        server_seed:
-          type: string
-          description: In hex. Its SHA-256 is the commitment.
-      required:
-      - reason
-      - refunds
-      - server_seed
-      description: The game ended with no winner.
-    GameCancelledEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - game_cancelled
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/GameCancelled'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    PayoutCompleted:
-      type: object
-      properties:
-        by:
-          type: string
-          description: Which admin key acted, if one did. For admins.
-        player:
-          type: string
-          description: The player's id.
-        amount:
-          type: integer
-          minimum: 0
-          description: What they were paid. In minor units.
-          format: int64
-        reason:
-          type: string
-          enum:
-          - win
-          - side_bet_win
-          - dare
-          - refund
-          description: Why it was owed.
-        transaction_id:
-          type: string
-          description: Of the credit. For the platform and admins.
-        resolved:
-          type: boolean
-          description: True if an admin marked it as paid by other means.
-      required:
-      - amount
-      - player
-      - reason
-      description: Money that was owed has reached a player.
-    PayoutCompletedEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - payout_completed
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/PayoutCompleted'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
-    RematchOpened:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The new table's id.
-      required:
-      - game_id
-      description: A new table was opened with the same rules.
-    RematchOpenedEvent:
-      type: object
-      properties:
-        game_id:
-          type: string
-          description: The game.
-        version:
-          type: integer
-          description: From 1, without gaps, the same for every viewer.
-        type:
-          type: string
-          enum:
-          - rematch_opened
-          description: Says which shape `data` has.
-        at:
-          type: string
-          format: date-time
-          description: When it happened.
-        actor:
-          type: string
-          description: A player's id, `platform`, `admin` or `table`.
-        automatic:
-          type: boolean
-          description: Whether the table made this move for a player.
-        data:
-          $ref: '#/components/schemas/RematchOpened'
-      required:
-      - actor
-      - at
-      - automatic
-      - data
-      - game_id
-      - type
-      - version
+      description: An event of a type that was added after this description was made. Skip it.
     Event:
       description: 'Something that happened at a table. More types may be added: skip those that you do not know.'
       oneOf:
       - $ref: '#/components/schemas/GameCreatedEvent'
-      - $ref: '#/components/schemas/AntePaidEvent'
-      - $ref: '#/components/schemas/PlayerLeftEvent'
       - $ref: '#/components/schemas/GameStartedEvent'
-      - $ref: '#/components/schemas/TurnStartedEvent'
-      - $ref: '#/components/schemas/DeadlineExtendedEvent'
-      - $ref: '#/components/schemas/DealerChangedEvent'
-      - $ref: '#/components/schemas/DeckShuffledEvent'
-      - $ref: '#/components/schemas/DeckCutEvent'
-      - $ref: '#/components/schemas/DieRolledEvent'
-      - $ref: '#/components/schemas/CardsDrawnEvent'
-      - $ref: '#/components/schemas/PlayerReadyEvent'
-      - $ref: '#/components/schemas/PlayerPassedEvent'
+      - $ref: '#/components/schemas/GameFinishedEvent'
+      - $ref: '#/components/schemas/GameCancelledEvent'
+      - $ref: '#/components/schemas/RematchOpenedEvent'
+      - $ref: '#/components/schemas/AntePaidEvent'
       - $ref: '#/components/schemas/PlayerEliminatedEvent'
-      - $ref: '#/components/schemas/PlayerReturnedEvent'
+      - $ref: '#/components/schemas/DealerChangedEvent'
+      - $ref: '#/components/schemas/PlayerLeftEvent'
       - $ref: '#/components/schemas/PlayerAwayEvent'
       - $ref: '#/components/schemas/PlayerResumedEvent'
+      - $ref: '#/components/schemas/TurnStartedEvent'
+      - $ref: '#/components/schemas/CardsDrawnEvent'
+      - $ref: '#/components/schemas/DeckShuffledEvent'
+      - $ref: '#/components/schemas/DeckCutEvent'
+      - $ref: '#/components/schemas/PlayerPassedEvent'
+      - $ref: '#/components/schemas/DeadlineExtendedEvent'
+      - $ref: '#/components/schemas/PayoutCompletedEvent'
+      - $ref: '#/components/schemas/SideBetPlacedEvent'
+      - $ref: '#/components/schemas/SideBetsClosedEvent'
+      - $ref: '#/components/schemas/SideBetsSettledEvent'
       - $ref: '#/components/schemas/JokerKeptEvent'
       - $ref: '#/components/schemas/JokerUsedEvent'
-      - $ref: '#/components/schemas/DareTakenEvent'
+      - $ref: '#/components/schemas/DieRolledEvent'
+      - $ref: '#/components/schemas/BuyBackPaidEvent'
       - $ref: '#/components/schemas/FinalTurnsStartedEvent'
       - $ref: '#/components/schemas/FinalTurnSurvivedEvent'
       - $ref: '#/components/schemas/FinalTurnsFailedEvent'
-      - $ref: '#/components/schemas/BuyBackPaidEvent'
+      - $ref: '#/components/schemas/PlayerReturnedEvent'
+      - $ref: '#/components/schemas/DareTakenEvent'
       - $ref: '#/components/schemas/MurderCommittedEvent'
       - $ref: '#/components/schemas/VoteCastEvent'
       - $ref: '#/components/schemas/VotesRevealedEvent'
+      - $ref: '#/components/schemas/PlayerReadyEvent'
       - $ref: '#/components/schemas/ClubPlayedEvent'
       - $ref: '#/components/schemas/HeartUsedEvent'
       - $ref: '#/components/schemas/DrawOwedEvent'
@@ -5234,43 +5854,44 @@ components:
       - $ref: '#/components/schemas/AceHeldEvent'
       - $ref: '#/components/schemas/CardsStashedEvent'
       - $ref: '#/components/schemas/CardsReturnedEvent'
-      - $ref: '#/components/schemas/SideBetPlacedEvent'
-      - $ref: '#/components/schemas/SideBetsClosedEvent'
-      - $ref: '#/components/schemas/SideBetsSettledEvent'
-      - $ref: '#/components/schemas/GameFinishedEvent'
-      - $ref: '#/components/schemas/GameCancelledEvent'
-      - $ref: '#/components/schemas/PayoutCompletedEvent'
-      - $ref: '#/components/schemas/RematchOpenedEvent'
+      - $ref: '#/components/schemas/UnknownEvent'
       discriminator:
         propertyName: type
         mapping:
           game_created: '#/components/schemas/GameCreatedEvent'
-          ante_paid: '#/components/schemas/AntePaidEvent'
-          player_left: '#/components/schemas/PlayerLeftEvent'
           game_started: '#/components/schemas/GameStartedEvent'
-          turn_started: '#/components/schemas/TurnStartedEvent'
-          deadline_extended: '#/components/schemas/DeadlineExtendedEvent'
-          dealer_changed: '#/components/schemas/DealerChangedEvent'
-          deck_shuffled: '#/components/schemas/DeckShuffledEvent'
-          deck_cut: '#/components/schemas/DeckCutEvent'
-          die_rolled: '#/components/schemas/DieRolledEvent'
-          cards_drawn: '#/components/schemas/CardsDrawnEvent'
-          player_ready: '#/components/schemas/PlayerReadyEvent'
-          player_passed: '#/components/schemas/PlayerPassedEvent'
+          game_finished: '#/components/schemas/GameFinishedEvent'
+          game_cancelled: '#/components/schemas/GameCancelledEvent'
+          rematch_opened: '#/components/schemas/RematchOpenedEvent'
+          ante_paid: '#/components/schemas/AntePaidEvent'
           player_eliminated: '#/components/schemas/PlayerEliminatedEvent'
-          player_returned: '#/components/schemas/PlayerReturnedEvent'
+          dealer_changed: '#/components/schemas/DealerChangedEvent'
+          player_left: '#/components/schemas/PlayerLeftEvent'
           player_away: '#/components/schemas/PlayerAwayEvent'
           player_resumed: '#/components/schemas/PlayerResumedEvent'
+          turn_started: '#/components/schemas/TurnStartedEvent'
+          cards_drawn: '#/components/schemas/CardsDrawnEvent'
+          deck_shuffled: '#/components/schemas/DeckShuffledEvent'
+          deck_cut: '#/components/schemas/DeckCutEvent'
+          player_passed: '#/components/schemas/PlayerPassedEvent'
+          deadline_extended: '#/components/schemas/DeadlineExtendedEvent'
+          payout_completed: '#/components/schemas/PayoutCompletedEvent'
+          side_bet_placed: '#/components/schemas/SideBetPlacedEvent'
+          side_bets_closed: '#/components/schemas/SideBetsClosedEvent'
+          side_bets_settled: '#/components/schemas/SideBetsSettledEvent'
           joker_kept: '#/components/schemas/JokerKeptEvent'
           joker_used: '#/components/schemas/JokerUsedEvent'
-          dare_taken: '#/components/schemas/DareTakenEvent'
+          die_rolled: '#/components/schemas/DieRolledEvent'
+          buy_back_paid: '#/components/schemas/BuyBackPaidEvent'
           final_turns_started: '#/components/schemas/FinalTurnsStartedEvent'
           final_turn_survived: '#/components/schemas/FinalTurnSurvivedEvent'
           final_turns_failed: '#/components/schemas/FinalTurnsFailedEvent'
-          buy_back_paid: '#/components/schemas/BuyBackPaidEvent'
+          player_returned: '#/components/schemas/PlayerReturnedEvent'
+          dare_taken: '#/components/schemas/DareTakenEvent'
           murder_committed: '#/components/schemas/MurderCommittedEvent'
           vote_cast: '#/components/schemas/VoteCastEvent'
           votes_revealed: '#/components/schemas/VotesRevealedEvent'
+          player_ready: '#/components/schemas/PlayerReadyEvent'
           club_played: '#/components/schemas/ClubPlayedEvent'
           heart_used: '#/components/schemas/HeartUsedEvent'
           draw_owed: '#/components/schemas/DrawOwedEvent'
@@ -5278,13 +5899,6 @@ components:
           ace_held: '#/components/schemas/AceHeldEvent'
           cards_stashed: '#/components/schemas/CardsStashedEvent'
           cards_returned: '#/components/schemas/CardsReturnedEvent'
-          side_bet_placed: '#/components/schemas/SideBetPlacedEvent'
-          side_bets_closed: '#/components/schemas/SideBetsClosedEvent'
-          side_bets_settled: '#/components/schemas/SideBetsSettledEvent'
-          game_finished: '#/components/schemas/GameFinishedEvent'
-          game_cancelled: '#/components/schemas/GameCancelledEvent'
-          payout_completed: '#/components/schemas/PayoutCompletedEvent'
-          rematch_opened: '#/components/schemas/RematchOpenedEvent'
     FieldError:
       type: object
       properties:
@@ -5310,47 +5924,51 @@ components:
           type: integer
           description: The HTTP status.
         code:
-          type: string
-          enum:
-          - malformed_json
-          - malformed_request
-          - idempotency_key_required
-          - unauthenticated
-          - token_expired
-          - insufficient_funds
-          - forbidden
-          - not_seated
-          - player_suspended
-          - stake_limit
-          - wallet_refused
-          - not_found
-          - method_not_allowed
-          - not_in_this_game
-          - wrong_phase
-          - stale_turn
-          - not_your_turn
-          - table_full
-          - already_seated
-          - too_few_players
-          - already_cut
-          - already_rolled
-          - must_roll
-          - not_enough_cards
-          - betting_closed
-          - still_in
-          - player_busy
-          - player_erased
-          - external_wallet
-          - ahead_of_log
-          - request_in_progress
-          - limit_reached
-          - too_large
-          - invalid_request
-          - idempotency_key_reused
-          - rate_limited
-          - internal_error
-          - unavailable
           description: Stable. More may be added.
+          anyOf:
+          - title: code
+            type: string
+            enum:
+            - malformed_json
+            - malformed_request
+            - idempotency_key_required
+            - unauthenticated
+            - token_expired
+            - insufficient_funds
+            - forbidden
+            - not_seated
+            - player_suspended
+            - stake_limit
+            - wallet_refused
+            - not_found
+            - method_not_allowed
+            - not_in_this_game
+            - wrong_phase
+            - stale_turn
+            - not_your_turn
+            - table_full
+            - already_seated
+            - too_few_players
+            - already_cut
+            - already_rolled
+            - must_roll
+            - not_enough_cards
+            - betting_closed
+            - still_in
+            - player_busy
+            - player_erased
+            - external_wallet
+            - ahead_of_log
+            - request_in_progress
+            - limit_reached
+            - cursor_expired
+            - too_large
+            - invalid_request
+            - idempotency_key_reused
+            - rate_limited
+            - internal_error
+            - unavailable
+          - type: string
         detail:
           type: string
           description: What happened, and what to do.
@@ -5505,19 +6123,6 @@ components:
       additionalProperties: false
       examples:
       - suspended: true
-    Wallet:
-      type: object
-      properties:
-        balances:
-          type: object
-          description: Minor units by currency.
-          additionalProperties:
-            type: integer
-      required:
-      - balances
-      examples:
-      - balances:
-          USD: 1000
     Transaction:
       type: object
       properties:
@@ -5529,17 +6134,20 @@ components:
           format: date-time
           description: When it was entered.
         type:
-          type: string
-          enum:
-          - deposit
-          - withdrawal
-          - grant
-          - forfeit
-          - debit
-          - credit
-          - rollback
-          - rake
           description: A `debit` is a stake, a `credit` a payout, and a `rollback` a stake that came to nothing.
+          anyOf:
+          - title: type
+            type: string
+            enum:
+            - deposit
+            - withdrawal
+            - grant
+            - forfeit
+            - debit
+            - credit
+            - rollback
+            - rake
+          - type: string
         reason:
           type: string
           description: '`ante`, `re_ante`, `buy_back`, `side_bet`, `win`, `side_bet_win`, `dare`, `refund`, or the type again.'
@@ -5587,6 +6195,32 @@ components:
         game_id: null
         from: platform
         to: player:pk3m7q2xw5hd4ab
+    TopUp:
+      type: object
+      properties:
+        transaction:
+          description: Today's `grant`, whether this request made it or an earlier one.
+          $ref: '#/components/schemas/Transaction'
+        next_at:
+          type: string
+          format: date-time
+          description: 'When another can be had: the next midnight, UTC.'
+      required:
+      - next_at
+      - transaction
+    Wallet:
+      type: object
+      properties:
+        balances:
+          type: object
+          description: Minor units by currency.
+          additionalProperties:
+            type: integer
+      required:
+      - balances
+      examples:
+      - balances:
+          USD: 1000
     TransactionPage:
       type: object
       properties:
@@ -5622,6 +6256,37 @@ components:
       examples:
       - amount: 1000
         currency: USD
+    Currency:
+      type: object
+      properties:
+        code:
+          type: string
+          description: As in a table's `currency`.
+        decimals:
+          type: integer
+          description: With 2, an amount of 12345 is written 123.45.
+      required:
+      - code
+      - decimals
+      examples:
+      - code: HUF
+        decimals: 2
+    CurrencyPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: All of them, by code.
+          items:
+            $ref: '#/components/schemas/Currency'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
     VariantOption:
       type: object
       properties:
@@ -5629,14 +6294,17 @@ components:
           type: string
           description: Its key in `options`.
         type:
-          type: string
-          enum:
-          - integer
-          - amount
-          - boolean
-          - choice
-          - by_players
           description: An amount is in minor units. by_players is an object from numbers of players to integers.
+          anyOf:
+          - title: type
+            type: string
+            enum:
+            - integer
+            - amount
+            - boolean
+            - choice
+            - by_players
+          - type: string
         default:
           description: Its value when left out.
         description:
@@ -5676,16 +6344,19 @@ components:
       type: object
       properties:
         id:
-          type: string
-          enum:
-          - suicide
-          - assassin_ace
-          - who_dares_wins
-          - murder
-          - ace_of_spades
-          - ace_of_death
-          - yonac
           description: Send it as `variant`.
+          anyOf:
+          - title: id
+            type: string
+            enum:
+            - suicide
+            - assassin_ace
+            - who_dares_wins
+            - murder
+            - ace_of_spades
+            - ace_of_death
+            - yonac
+          - type: string
         name:
           type: string
           description: For people to read.
@@ -5793,16 +6464,19 @@ components:
       type: object
       properties:
         variant:
-          type: string
-          enum:
-          - suicide
-          - assassin_ace
-          - who_dares_wins
-          - murder
-          - ace_of_spades
-          - ace_of_death
-          - yonac
           description: '`GET /v1/variants` describes each. By default `"suicide"`.'
+          anyOf:
+          - title: variant
+            type: string
+            enum:
+            - suicide
+            - assassin_ace
+            - who_dares_wins
+            - murder
+            - ace_of_spades
+            - ace_of_death
+            - yonac
+          - type: string
         options:
           $ref: '#/components/schemas/Options'
         ante:
@@ -5878,12 +6552,15 @@ components:
           type: integer
           description: From 0. Play passes to the next higher seat. In the lobby it can still change.
         status:
-          type: string
-          enum:
-          - in
-          - out
-          - judge
           description: A judge is out, and has a vote in Murder.
+          anyOf:
+          - title: status
+            type: string
+            enum:
+            - in
+            - out
+            - judge
+          - type: string
         away:
           type: boolean
           description: The table plays this seat's turns after a second.
@@ -5963,24 +6640,27 @@ components:
       type: object
       properties:
         name:
-          type: string
-          enum:
-          - cut
-          - draw
-          - pass
-          - side-bets
-          - ante
-          - start
-          - bots
-          - leave
-          - resume
-          - cancel
-          - rematch
-          - roll
-          - buy-back
-          - vote
-          - play-club
           description: The end of the move's route.
+          anyOf:
+          - title: name
+            type: string
+            enum:
+            - cut
+            - draw
+            - pass
+            - side-bets
+            - ante
+            - start
+            - bots
+            - leave
+            - resume
+            - cancel
+            - rematch
+            - roll
+            - buy-back
+            - vote
+            - play-club
+          - type: string
         count:
           description: Cards to draw, or bots to add.
           $ref: '#/components/schemas/NumberRange'
@@ -6111,16 +6791,19 @@ components:
       type: object
       properties:
         variant:
-          type: string
-          enum:
-          - suicide
-          - assassin_ace
-          - who_dares_wins
-          - murder
-          - ace_of_spades
-          - ace_of_death
-          - yonac
           description: Which game is played.
+          anyOf:
+          - title: variant
+            type: string
+            enum:
+            - suicide
+            - assassin_ace
+            - who_dares_wins
+            - murder
+            - ace_of_spades
+            - ace_of_death
+            - yonac
+          - type: string
         options:
           description: Every option of this game.
           $ref: '#/components/schemas/Options'
@@ -6161,6 +6844,15 @@ components:
           description: If not null, only these players may sit.
           items:
             type: string
+        wallet:
+          description: Which holds the money. For the platform and admins.
+          anyOf:
+          - title: wallet
+            type: string
+            enum:
+            - ledger
+            - platform
+          - type: string
         commitment:
           type: string
           description: The SHA-256 of the server seed, in hex.
@@ -6170,12 +6862,6 @@ components:
         invite:
           type: string
           description: Lets its holder see a private table and sit. For the creator and the platform.
-        wallet:
-          type: string
-          enum:
-          - ledger
-          - platform
-          description: Which holds the money. For the platform and admins.
         id:
           type: string
           description: The game's id.
@@ -6198,15 +6884,18 @@ components:
           - cancelled
           description: An open table seats players.
         phase:
-          type: string
-          enum:
-          - lobby
-          - turn
-          - re_ante
-          - buy_back
-          - vote
-          - over
           description: re_ante, buy_back and vote are prompts, which all who are asked answer in any order.
+          anyOf:
+          - title: phase
+            type: string
+            enum:
+            - lobby
+            - turn
+            - re_ante
+            - buy_back
+            - vote
+            - over
+          - type: string
         pot:
           type: integer
           minimum: 0
@@ -6316,6 +7005,9 @@ components:
         settled:
           type: boolean
           description: The game is over, and all its money has reached the wallets.
+        held:
+          type: boolean
+          description: 'The game waits for an admin: it makes no move, runs no clock and pays nothing.'
         rematch:
           type:
           - string
@@ -6454,6 +7146,11 @@ components:
           description: Newest first.
           items:
             $ref: '#/components/schemas/Game'
+        unreadable:
+          type: array
+          description: The games of this page whose logs cannot be read, if there are any.
+          items:
+            type: string
         next_cursor:
           type:
           - string
@@ -6620,7 +7317,69 @@ components:
       - items
       - known
       - next_cursor
-    Ante:
+    NewMatch:
+      type: object
+      properties:
+        variant:
+          description: '`GET /v1/variants` describes each. By default `"suicide"`.'
+          anyOf:
+          - title: variant
+            type: string
+            enum:
+            - suicide
+            - assassin_ace
+            - who_dares_wins
+            - murder
+            - ace_of_spades
+            - ace_of_death
+            - yonac
+          - type: string
+        options:
+          $ref: '#/components/schemas/Options'
+        ante:
+          type: integer
+          minimum: 0
+          maximum: 1000000000000
+          description: The price of a seat; 0 is a game for fun. In minor units. By default `0`.
+        currency:
+          type: string
+          pattern: ^[A-Z0-9]{3,8}$
+          description: '`CHIP` is play money. By default `"CHIP"`.'
+        min_players:
+          type: integer
+          minimum: 2
+          maximum: 100
+          description: The fewest with whom `start` is allowed. By default the variant's least.
+        max_players:
+          type: integer
+          minimum: 2
+          maximum: 100
+          description: The last free seat starts the game. 8 by default.
+        turn_seconds:
+          type: integer
+          minimum: 1
+          maximum: 604800
+          description: The time for a turn or a prompt. By default `60`.
+        lobby_seconds:
+          type: integer
+          minimum: 1
+          maximum: 604800
+          description: A table that has not started by then is cancelled. By default `1800`.
+        max_side_bet:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000000000000
+          description: One player's most in one pool. 0 turns side bets off; null is no limit. In minor units.
+      additionalProperties: false
+      description: The settings of a public table. `start_on_expiry` is true by default.
+      examples:
+      - variant: suicide
+        ante: 100
+        currency: CHIP
+        max_players: 4
+    Cut:
       type: object
       properties:
         turn:
@@ -6628,17 +7387,16 @@ components:
           minimum: 0
           maximum: 2147483647
           description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
-        client_seed:
-          type: string
-          pattern: ^[A-Za-z0-9_-]{0,64}$
-          description: Mixed into every shuffle. Send a random one, so that the house cannot have chosen the cards.
-        invite:
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$
-          description: For a private table.
+        position:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: How many cards go from the top to the bottom.
+      required:
+      - position
       additionalProperties: false
       examples:
-      - client_seed: k7Qm2xw9Zp4Tn1Bc
+      - position: 20
     MoveResult:
       type: object
       properties:
@@ -6759,37 +7517,6 @@ components:
           cancel_reason: null
           settled: false
           rematch: null
-    Cut:
-      type: object
-      properties:
-        turn:
-          type: integer
-          minimum: 0
-          maximum: 2147483647
-          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
-        position:
-          type: integer
-          minimum: 1
-          maximum: 2147483647
-          description: How many cards go from the top to the bottom.
-      required:
-      - position
-      additionalProperties: false
-      examples:
-      - position: 20
-        turn: 17
-    Move:
-      type: object
-      properties:
-        turn:
-          type: integer
-          minimum: 0
-          maximum: 2147483647
-          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
-      additionalProperties: false
-      description: A move with nothing to choose.
-      examples:
-      - turn: 17
     Draw:
       type: object
       properties:
@@ -6812,8 +7539,7 @@ components:
       additionalProperties: false
       examples:
       - count: 3
-        turn: 17
-    NewVote:
+    Move:
       type: object
       properties:
         turn:
@@ -6821,16 +7547,10 @@ components:
           minimum: 0
           maximum: 2147483647
           description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
-        suspect:
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$
-          description: Who you think will be the final suspect.
-      required:
-      - suspect
       additionalProperties: false
+      description: A move with nothing to choose.
       examples:
-      - suspect: pk3m7q2xw5hd4ab
-        turn: 17
+      - {}
     NewSideBet:
       type: object
       properties:
@@ -6855,17 +7575,25 @@ components:
       examples:
       - 'on': pk3m7q2xw5hd4ab
         amount: 25
-        pool: 2
-    Cancel:
+    Ante:
       type: object
       properties:
-        reason:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+        client_seed:
           type: string
-          pattern: ^[a-z][a-z0-9_]{0,31}$
-          description: A code, not free text.
+          pattern: ^[A-Za-z0-9_-]{0,64}$
+          description: Mixed into every shuffle. Send a random one, so that the house cannot have chosen the cards.
+        invite:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+          description: For a private table.
       additionalProperties: false
       examples:
-      - reason: dispute
+      - client_seed: k7Qm2xw9Zp4Tn1Bc
     Bots:
       type: object
       properties:
@@ -6877,6 +7605,37 @@ components:
       additionalProperties: false
       examples:
       - count: 3
+    Cancel:
+      type: object
+      properties:
+        reason:
+          type: string
+          pattern: ^[a-z][a-z0-9_]{0,31}$
+          description: A code, not free text.
+        wallet_checked:
+          type: boolean
+          description: 'For a held game in the platform''s wallet: an admin has seen that the wallet has no movement for it
+            that its log lacks.'
+      additionalProperties: false
+      examples:
+      - reason: dispute
+    NewVote:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: The `turn.number` that the player saw. If play has moved on, the answer is `stale_turn`.
+        suspect:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+          description: Who you think will be the final suspect.
+      required:
+      - suspect
+      additionalProperties: false
+      examples:
+      - suspect: pk3m7q2xw5hd4ab
     EventPage:
       type: object
       properties:
@@ -6969,6 +7728,29 @@ components:
       - game_id
       - server_seed
       - version
+    FeedPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Each game's are in order.
+          items:
+            $ref: '#/components/schemas/Event'
+        next_cursor:
+          type: string
+          description: Send it as `cursor` for the next page. Never null.
+        more:
+          type: boolean
+          description: The page stopped short of the end. With `types`, even an empty one can.
+        unreadable:
+          type: array
+          description: Games whose events were passed over, as their logs cannot be read.
+          items:
+            type: string
+      required:
+      - items
+      - more
+      - next_cursor
     PlatformTransaction:
       type: object
       properties:
@@ -6980,17 +7762,20 @@ components:
           format: date-time
           description: When it was entered.
         type:
-          type: string
-          enum:
-          - deposit
-          - withdrawal
-          - grant
-          - forfeit
-          - debit
-          - credit
-          - rollback
-          - rake
           description: A `debit` is a stake, a `credit` a payout, and a `rollback` a stake that came to nothing.
+          anyOf:
+          - title: type
+            type: string
+            enum:
+            - deposit
+            - withdrawal
+            - grant
+            - forfeit
+            - debit
+            - credit
+            - rollback
+            - rake
+          - type: string
         reason:
           type: string
           description: '`ante`, `re_ante`, `buy_back`, `side_bet`, `win`, `side_bet_win`, `dare`, `refund`, or the type again.'
@@ -7021,15 +7806,29 @@ components:
           - string
           - 'null'
           description: Null for a rake, a guest or an erased player.
+        resolved:
+          type: boolean
+          description: A credit or a rollback that an admin resolved or voided, in place of a call to the wallet.
+        rolled_back:
+          type: boolean
+          description: A debit that came to nothing. It may never have reached the wallet.
+        debit_id:
+          type:
+          - string
+          - 'null'
+          description: The debit that a rollback undoes, and otherwise null.
       required:
       - amount
       - at
       - currency
+      - debit_id
       - external_id
       - from
       - game_id
       - player
       - reason
+      - resolved
+      - rolled_back
       - to
       - transaction_id
       - type
@@ -7046,6 +7845,9 @@ components:
         from: platform
         to: player:pk3m7q2xw5hd4ab
         external_id: user-1042
+        resolved: false
+        rolled_back: false
+        debit_id: null
     PlatformTransactionPage:
       type: object
       properties:
@@ -7088,13 +7890,16 @@ components:
           - debit
           description: The path's last word again, as the signature does not cover the path.
         reason:
-          type: string
-          enum:
-          - ante
-          - re_ante
-          - buy_back
-          - side_bet
           description: What the stake is for. More may be added.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - ante
+            - re_ante
+            - buy_back
+            - side_bet
+          - type: string
       required:
       - amount
       - currency
@@ -7138,13 +7943,16 @@ components:
           - credit
           description: The path's last word again.
         reason:
-          type: string
-          enum:
-          - win
-          - side_bet_win
-          - dare
-          - refund
           description: Why it is owed. More may be added.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - win
+            - side_bet_win
+            - dare
+            - refund
+          - type: string
       required:
       - amount
       - currency
@@ -7188,13 +7996,16 @@ components:
           - rollback
           description: The path's last word again.
         reason:
-          type: string
-          enum:
-          - ante
-          - re_ante
-          - buy_back
-          - side_bet
           description: The debit's reason.
+          anyOf:
+          - title: reason
+            type: string
+            enum:
+            - ante
+            - re_ante
+            - buy_back
+            - side_bet
+          - type: string
         debit_id:
           type: string
           description: The `transaction_id` of the debit to undo.
@@ -7235,32 +8046,39 @@ components:
             type: string
             enum:
             - game_created
-            - ante_paid
-            - player_left
             - game_started
-            - turn_started
-            - deadline_extended
-            - dealer_changed
-            - deck_shuffled
-            - deck_cut
-            - die_rolled
-            - cards_drawn
-            - player_ready
-            - player_passed
+            - game_finished
+            - game_cancelled
+            - rematch_opened
+            - ante_paid
             - player_eliminated
-            - player_returned
+            - dealer_changed
+            - player_left
             - player_away
             - player_resumed
+            - turn_started
+            - cards_drawn
+            - deck_shuffled
+            - deck_cut
+            - player_passed
+            - deadline_extended
+            - payout_completed
+            - side_bet_placed
+            - side_bets_closed
+            - side_bets_settled
             - joker_kept
             - joker_used
-            - dare_taken
+            - die_rolled
+            - buy_back_paid
             - final_turns_started
             - final_turn_survived
             - final_turns_failed
-            - buy_back_paid
+            - player_returned
+            - dare_taken
             - murder_committed
             - vote_cast
             - votes_revealed
+            - player_ready
             - club_played
             - heart_used
             - draw_owed
@@ -7268,14 +8086,8 @@ components:
             - ace_held
             - cards_stashed
             - cards_returned
-            - side_bet_placed
-            - side_bets_closed
-            - side_bets_settled
-            - game_finished
-            - game_cancelled
-            - payout_completed
-            - rematch_opened
-            description: An event's type.
+            - '*'
+            description: An event's type, or `*` for all, those of later releases too.
       required:
       - url
       additionalProperties: false
@@ -7355,12 +8167,26 @@ components:
         dropped:
           type: integer
           description: Deliveries ever lost because the backlog was full.
+        paused_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it answered 410. Nothing is sent until it is resumed.
+        throttled_until:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The end of the wait that its `Retry-After` asked for.
       required:
       - created_at
       - dropped
       - id
       - old_secret_expires_at
+      - paused_at
       - pending
+      - throttled_until
       - types
       - url
       examples:
@@ -7372,6 +8198,8 @@ components:
         old_secret_expires_at: null
         pending: 0
         dropped: 0
+        paused_at: null
+        throttled_until: null
     WebhookPage:
       type: object
       properties:
@@ -7415,12 +8243,15 @@ components:
           type: string
           description: The event's type.
         status:
-          type: string
-          enum:
-          - pending
-          - delivered
-          - failed
           description: '`failed` once the retries have run out.'
+          anyOf:
+          - title: status
+            type: string
+            enum:
+            - pending
+            - delivered
+            - failed
+          - type: string
         attempts:
           type: integer
           description: How often it has been sent.
@@ -7495,50 +8326,53 @@ components:
       type: object
       properties:
         type:
-          type: string
-          enum:
-          - game_created
-          - ante_paid
-          - player_left
-          - game_started
-          - turn_started
-          - deadline_extended
-          - dealer_changed
-          - deck_shuffled
-          - deck_cut
-          - die_rolled
-          - cards_drawn
-          - player_ready
-          - player_passed
-          - player_eliminated
-          - player_returned
-          - player_away
-          - player_resumed
-          - joker_kept
-          - joker_used
-          - dare_taken
-          - final_turns_started
-          - final_turn_survived
-          - final_turns_failed
-          - buy_back_paid
-          - murder_committed
-          - vote_cast
-          - votes_revealed
-          - club_played
-          - heart_used
-          - draw_owed
-          - ace_taken
-          - ace_held
-          - cards_stashed
-          - cards_returned
-          - side_bet_placed
-          - side_bets_closed
-          - side_bets_settled
-          - game_finished
-          - game_cancelled
-          - payout_completed
-          - rematch_opened
           description: The event's type.
+          anyOf:
+          - title: type
+            type: string
+            enum:
+            - game_created
+            - game_started
+            - game_finished
+            - game_cancelled
+            - rematch_opened
+            - ante_paid
+            - player_eliminated
+            - dealer_changed
+            - player_left
+            - player_away
+            - player_resumed
+            - turn_started
+            - cards_drawn
+            - deck_shuffled
+            - deck_cut
+            - player_passed
+            - deadline_extended
+            - payout_completed
+            - side_bet_placed
+            - side_bets_closed
+            - side_bets_settled
+            - joker_kept
+            - joker_used
+            - die_rolled
+            - buy_back_paid
+            - final_turns_started
+            - final_turn_survived
+            - final_turns_failed
+            - player_returned
+            - dare_taken
+            - murder_committed
+            - vote_cast
+            - votes_revealed
+            - player_ready
+            - club_played
+            - heart_used
+            - draw_owed
+            - ace_taken
+            - ace_held
+            - cards_stashed
+            - cards_returned
+          - type: string
         timestamp:
           type: string
           format: date-time
@@ -7554,11 +8388,14 @@ components:
       type: object
       properties:
         act:
-          type: string
-          enum:
-          - retry
-          - resolve
           description: What was done.
+          anyOf:
+          - title: act
+            type: string
+            enum:
+            - retry
+            - resolve
+          - type: string
         by:
           type: string
           description: Which admin key did it, as in an event's `by`.
@@ -7577,20 +8414,26 @@ components:
           type: string
           description: A payout's is also its transaction id.
         kind:
-          type: string
-          enum:
-          - payout
-          - side_bets
-          - rollback
           description: A `payout` is a win or a refund, `side_bets` a pool to share out, and a `rollback` a stake to give
             back.
+          anyOf:
+          - title: kind
+            type: string
+            enum:
+            - payout
+            - side_bets
+            - rollback
+          - type: string
         status:
-          type: string
-          enum:
-          - owed
-          - paid
-          - resolved
           description: '`resolved` is paid by other means.'
+          anyOf:
+          - title: status
+            type: string
+            enum:
+            - owed
+            - paid
+            - resolved
+          - type: string
         game_id:
           type: string
           description: The game that owes it.
@@ -7609,11 +8452,32 @@ components:
           type: string
           description: As in a transaction.
         wallet:
-          type: string
-          enum:
-          - ledger
-          - platform
           description: Where the table's money is kept.
+          anyOf:
+          - title: wallet
+            type: string
+            enum:
+            - ledger
+            - platform
+          - type: string
+        transaction_id:
+          type:
+          - string
+          - 'null'
+          description: The id that the wallet is sent. Null for a pool.
+        debit_id:
+          type:
+          - string
+          - 'null'
+          description: For a rollback, the debit that it undoes.
+        resolved_by:
+          type:
+          - string
+          - 'null'
+          description: The admin key that resolved it, as in an event's `by`.
+        held:
+          type: boolean
+          description: Its game is held, so it is neither paid nor can be resolved.
         since:
           type: string
           format: date-time
@@ -7642,15 +8506,19 @@ components:
       - amount
       - attempts
       - currency
+      - debit_id
       - game_id
+      - held
       - id
       - kind
       - last_error
       - next_attempt_at
       - player
       - reason
+      - resolved_by
       - since
       - status
+      - transaction_id
       - wallet
       examples:
       - id: 2fq4c7n5mzt3w6xe:41:0
@@ -7662,6 +8530,10 @@ components:
         currency: USD
         reason: win
         wallet: platform
+        transaction_id: 2fq4c7n5mzt3w6xe:41:0
+        debit_id: null
+        resolved_by: null
+        held: false
         since: '2027-01-01T20:00:00.000Z'
         attempts: 7
         last_error: 'WalletUnavailable: The wallet answered 500.'
@@ -7710,27 +8582,151 @@ components:
         sound: false
         version: 17
         reason: cards_drawn has the wrong cards
+    Hold:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        since:
+          type: string
+          format: date-time
+          description: When it was held.
+        reason:
+          type: string
+          description: What held it, such as `import` or `hold`.
+        voided_by:
+          type:
+          - string
+          - 'null'
+          description: 'The admin key of a void that was cut short: void it again.'
+        status:
+          type: string
+          description: As in its view, or `unreadable`.
+        wallet:
+          type:
+          - string
+          - 'null'
+          description: '`ledger` or `platform`; null if its log is unreadable.'
+        currency:
+          type:
+          - string
+          - 'null'
+          description: Null if its log is unreadable.
+        players:
+          type: array
+          description: Who is seated.
+          items:
+            type: string
+      required:
+      - currency
+      - game_id
+      - players
+      - reason
+      - since
+      - status
+      - voided_by
+      - wallet
+      examples:
+      - game_id: 2fq4c7n5mzt3w6xe
+        since: '2027-01-01T20:00:00.000Z'
+        reason: import
+        voided_by: null
+        status: playing
+        wallet: platform
+        currency: USD
+        players:
+        - pk3m7q2xw5hd4ab
+    HoldPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: In the order of the games' ids.
+          items:
+            $ref: '#/components/schemas/Hold'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    Release:
+      type: object
+      properties:
+        wallet_checked:
+          type: boolean
+          description: 'For a held game in the platform''s wallet: an admin has seen that the wallet has no movement for it
+            that its log lacks.'
+      additionalProperties: false
+      examples:
+      - wallet_checked: true
+    WrittenOff:
+      type: object
+      properties:
+        player:
+          type: string
+          description: Whose money it was, by the log.
+        kind:
+          type: string
+          description: A `stake` in the pot or the open bets, a `payout` that was owed, or a `rollback`.
+        amount:
+          type: integer
+          description: In minor units of the table's currency.
+        obligation:
+          type:
+          - string
+          - 'null'
+          description: Its id as an obligation; null for a stake.
+      required:
+      - amount
+      - kind
+      - obligation
+      - player
+    Voided:
+      type: object
+      properties:
+        resolved:
+          type: array
+          description: All that was marked resolved with no wallet call, by player.
+          items:
+            $ref: '#/components/schemas/WrittenOff'
+        game:
+          description: The table now.
+          $ref: '#/components/schemas/Game'
+      required:
+      - game
+      - resolved
+    Handled:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When it was marked.
+        by:
+          type: string
+          description: The id of the admin's key, or `command-line`.
+        note:
+          type: string
+          description: The admin's note.
+      required:
+      - at
+      - by
+      - note
+      examples:
+      - at: '2027-01-01T20:00:00.000Z'
+        by: 3f9a1c20
+        note: Deposited 300 USD under ticket 4711.
     Discrepancy:
       type: object
       properties:
-        kind:
+        id:
           type: string
-          enum:
-          - stake_not_in_ledger
-          - stake_not_in_log
-          - payout_not_in_ledger
-          - payout_not_in_log
-          - transaction_differs
-          - transaction_repeated
-          - paid_twice
-          - wrong_rollback
-          - balance_differs
-          - game_does_not_add_up
-          - debt_not_due
-          - archive_differs
-          - unreadable
-          - restore_unfinished
-          - unconfirmed
+          description: The same in every report, for as long as the facts are.
+        kind:
           description: |-
             - `stake_not_in_ledger`: A log has a stake that the player's ledger does not.
             - `stake_not_in_log`: The ledger took a stake that no log has, and that nothing is giving back.
@@ -7747,6 +8743,26 @@ components:
             - `unreadable`: A log or a ledger is damaged.
             - `restore_unfinished`: The import of a backup was cut off. Run it again.
             - `unconfirmed`: The cashier began this, and the ledger does not have it: it failed, or a failover lost it.
+          anyOf:
+          - title: kind
+            type: string
+            enum:
+            - stake_not_in_ledger
+            - stake_not_in_log
+            - payout_not_in_ledger
+            - payout_not_in_log
+            - transaction_differs
+            - transaction_repeated
+            - paid_twice
+            - wrong_rollback
+            - balance_differs
+            - game_does_not_add_up
+            - debt_not_due
+            - archive_differs
+            - unreadable
+            - restore_unfinished
+            - unconfirmed
+          - type: string
         detail:
           type: string
           description: What is wrong, in words.
@@ -7775,22 +8791,44 @@ components:
           - string
           - 'null'
           description: The currency, if it is known.
+        players:
+          type: array
+          description: All whom it concerns, as far as they are known.
+          items:
+            type: string
+        remedy:
+          type: string
+          description: What to do about it, in words.
+        handled:
+          description: Null until an admin marks it.
+          anyOf:
+          - $ref: '#/components/schemas/Handled'
+          - type: 'null'
       required:
       - amount
       - currency
       - detail
       - game_id
+      - handled
+      - id
       - kind
       - player
+      - players
+      - remedy
       - transaction_id
       examples:
-      - kind: payout_not_in_ledger
+      - id: dc7645cdb12536bc91f71d86
+        kind: payout_not_in_ledger
         detail: A log records a payout that the player's ledger does not have.
         game_id: 2fq4c7n5mzt3w6xe
         player: pk3m7q2xw5hd4ab
         transaction_id: 2fq4c7n5mzt3w6xe:41:0
         amount: 300
         currency: USD
+        players:
+        - pk3m7q2xw5hd4ab
+        remedy: Mark this as handled, and then deposit the amount for the player.
+        handled: null
     Checked:
       type: object
       properties:
@@ -7812,9 +8850,13 @@ components:
         archived_games:
           type: integer
           description: Archived. Only each one's sum in the ledger is checked.
+        held_games:
+          type: integer
+          description: Waiting for an admin. They unbalance nothing.
       required:
       - archived_games
       - games
+      - held_games
       - imported_games
       - outside_games
       - transactions
@@ -7848,16 +8890,28 @@ components:
           description: Kept by the house.
         resolved:
           type: integer
-          description: Marked by an admin as paid by other means.
+          description: Marked by an admin as paid by other means, or written off by a void.
         archived:
           type: integer
           description: 'What archived games took, less what they paid: mostly their rake.'
         in_flight:
           type: integer
           description: Moved in the ledger, and not yet in the logs when those were read. It may be negative.
+        unreadable:
+          type: integer
+          description: Taken by games whose logs cannot be read, or kept in ledgers that cannot.
+        handled:
+          type: integer
+          description: What the discrepancies that are marked as handled would add to `difference`. It may be negative.
+        rolled_back:
+          type: integer
+          description: Stakes that reached no log and were called back. They are in no other total.
+        rollbacks_resolved:
+          type: integer
+          description: Such stakes in the platform's wallet that an admin resolved instead.
         difference:
           type: integer
-          description: '`deposits` and `grants`, less all the others. It should be 0.'
+          description: '`deposits` and `grants`, less all the others but those of rollbacks. It should be 0.'
       required:
       - archived
       - balances
@@ -7865,11 +8919,15 @@ components:
       - difference
       - forfeits
       - grants
+      - handled
       - in_flight
       - owed
       - rake
       - resolved
+      - rollbacks_resolved
+      - rolled_back
       - stakes
+      - unreadable
       - withdrawals
     OutsideTotals:
       type: object
@@ -7888,15 +8946,23 @@ components:
           description: All that the logs record as credited.
         resolved:
           type: integer
-          description: Marked by an admin as paid by other means.
+          description: Marked by an admin as paid by other means, or written off by a void.
         rake:
           type: integer
           description: Kept by the house.
+        rolled_back:
+          type: integer
+          description: Stakes that reached no log and were called back. They are in no other total.
+        rollbacks_resolved:
+          type: integer
+          description: Such stakes in the platform's wallet that an admin resolved instead.
       required:
       - owed
       - paid
       - rake
       - resolved
+      - rollbacks_resolved
+      - rolled_back
       - staked
       - stakes
     Reconciliation:
@@ -7904,14 +8970,14 @@ components:
       properties:
         balanced:
           type: boolean
-          description: There is no discrepancy, and no currency has a `difference`.
+          description: Every discrepancy is handled, and no currency has a `difference`.
         at:
           type: string
           format: date-time
           description: When the reading began.
         discrepancies:
           type: array
-          description: The first 200.
+          description: The first 200 that are not handled.
           items:
             $ref: '#/components/schemas/Discrepancy'
         discrepancy_count:
@@ -7924,6 +8990,14 @@ components:
           items:
             $ref: '#/components/schemas/Discrepancy'
         unconfirmed_count:
+          type: integer
+          description: How many there are in all.
+        handled:
+          type: array
+          description: The first 200 that are marked as handled.
+          items:
+            $ref: '#/components/schemas/Discrepancy'
+        handled_count:
           type: integer
           description: How many there are in all.
         checked:
@@ -7945,6 +9019,8 @@ components:
       - checked
       - discrepancies
       - discrepancy_count
+      - handled
+      - handled_count
       - outside_totals
       - totals
       - unconfirmed
@@ -7956,6 +9032,8 @@ components:
         discrepancy_count: 0
         unconfirmed: []
         unconfirmed_count: 0
+        handled: []
+        handled_count: 0
         checked:
           games: 1
           wallets: 2
@@ -7963,6 +9041,7 @@ components:
           outside_games: 0
           imported_games: 0
           archived_games: 0
+          held_games: 0
         totals:
           USD:
             deposits: 2000
@@ -7976,8 +9055,26 @@ components:
             resolved: 0
             archived: 0
             in_flight: 0
+            unreadable: 0
+            handled: 0
+            rolled_back: 0
+            rollbacks_resolved: 0
             difference: 0
         outside_totals: {}
+    HandledNote:
+      type: object
+      properties:
+        note:
+          type: string
+          minLength: 1
+          maxLength: 500
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: What was done about it, or will be.
+      required:
+      - note
+      additionalProperties: false
+      examples:
+      - note: Deposited 300 USD under ticket 4711.
     Health:
       type: object
       properties:
@@ -8056,12 +9153,10 @@ components:
             status: 403
             code: forbidden
             detail: This caller may not do that.
-    ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused:
+    ForbiddenOrNotSeated:
       description: |-
         - `forbidden`: This caller may not do that.
         - `not_seated`: Only a player at this table may do that.
-        - `player_suspended`: The player may place no new stakes.
-        - `wallet_refused`: The platform's wallet refused the debit.
       content:
         application/problem+json:
           schema:
@@ -8072,10 +9167,12 @@ components:
             status: 403
             code: forbidden
             detail: This caller may not do that.
-    ForbiddenOrNotSeated:
+    ForbiddenOrNotSeatedOrPlayerSuspendedOrWalletRefused:
       description: |-
         - `forbidden`: This caller may not do that.
         - `not_seated`: Only a player at this table may do that.
+        - `player_suspended`: The player may place no new stakes.
+        - `wallet_refused`: The platform's wallet refused the debit.
       content:
         application/problem+json:
           schema:
@@ -8098,6 +9195,25 @@ components:
             status: 404
             code: not_found
             detail: There is no such thing, or it is not yours to see.
+    WrongPhaseOrRequestInProgress:
+      description: |-
+        - `wrong_phase`: The game is not in a phase that allows this.
+        - `request_in_progress`: The first request with this key has not finished. Send it again shortly.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: wrong_phase
+            detail: The game is not in a phase that allows this.
+      headers:
+        Retry-After:
+          description: Seconds to wait before trying again.
+          schema:
+            type: integer
     AheadOfLog:
       description: '- `ahead_of_log`: The game has no such version yet.'
       content:

@@ -38,6 +38,11 @@ class Settings:
     wallet_secret: tuple[str, ...] = ()
     webhook_allow: tuple[Network, ...] = ()
     ca_bundle: str = ""
+    witnesses: str = ""
+    key_names: Mapping[str, str] = field(default_factory=dict)
+    max_side_bet: Mapping[str, int] = field(default_factory=dict)
+    wallet_close: bool = False
+    embed_origins: tuple[str, ...] = ()
     feed_hours: int = 72
     currencies: Mapping[str, int] = field(default_factory=dict)
     public_url: str = ""
@@ -126,6 +131,25 @@ def _origins(text: str) -> tuple[str, ...]:
     return origins
 
 
+def _named_origins(text: str) -> tuple[str, ...]:
+    origins = _origins(text)
+    if not all(re.fullmatch(r"https?://[a-z0-9.:\[\]-]+", origin) for origin in origins):
+        raise ValueError("name each origin, such as https://play.example.com")
+    # As a browser writes them.
+    return tuple(origin.removesuffix(":443" if origin.startswith("https") else ":80") for origin in origins)
+
+
+def _key_names(text: str) -> dict[str, str]:
+    names = {}
+    for place, item in enumerate(_items(text), 1):
+        key_id, _, name = (part.strip() for part in item.partition(":"))
+        # The message quotes nothing, as somebody may have written a key in place of its id.
+        if not (re.fullmatch(r"[0-9a-f]{12}", key_id) and 0 < len(name) <= 64 and name.isprintable()):
+            raise ValueError(f"item {place} is not a key's id, as GET /v1/me gives it, a colon and a short name")
+        names[key_id] = name
+    return names
+
+
 def _http_url(text: str) -> str:
     parts = urlsplit(text)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
@@ -162,6 +186,11 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "wallet_url": _http_url,
     "wallet_secret": _signing_secrets,
     "ca_bundle": str,
+    "witnesses": str,
+    "key_names": _key_names,
+    "max_side_bet": _by_currency("its largest side bet, such as USD:500", 10**12),
+    "wallet_close": _switch,
+    "embed_origins": _named_origins,
     "feed_hours": _number(0, 24 * 366),
     "currencies": _decimal_places,
     "public_url": _http_url,

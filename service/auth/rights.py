@@ -71,7 +71,7 @@ class Rights:
     def _largest_bet(self, table: Table) -> int:
         if table.creator == PLATFORM or table.currency == PLAY_MONEY:
             return MAX_AMOUNT
-        # Where the limit has since been taken away, the table's own stakes are all that is known to have been within it.
+        # If the limit has since been taken away, only the table's own stakes are known to have been within it.
         return self._container.settings.player_stakes.get(table.currency, largest_stake(table))
 
 

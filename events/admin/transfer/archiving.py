@@ -11,7 +11,7 @@ from events.admin.progress import Progress, counted, quietly
 from events.admin.rewrite import Step, log_name, read_models_of, rewrite
 from events.admin.transfer.export_file import writing
 from events.admin.transfer.game_files import verify_file
-from events.admin.transfer.leaderboard import GAMES, game_line
+from events.admin.transfer.records import GAMES, game_line
 from events.bootstrap import Container
 from events.projections import leaderboard, lobby
 from events.scheduling import due
