@@ -22,8 +22,8 @@ class Resolution(NamedTuple):
 
 
 class Admins:
-    def __init__(self, callers, luck, wait_seconds=0):
-        self._callers, self._luck, self._wait_seconds = callers, luck, wait_seconds
+    def __init__(self, callers, luck, when_ready=lambda pay: pay()):
+        self._callers, self._luck, self._when_ready = callers, luck, when_ready
         self._seen, self._told = set(), set()
 
     def work_while(self, going_on, rest_seconds=ROUND_SECONDS):
@@ -45,8 +45,7 @@ class Admins:
             assert answer.json()["code"] in ("wrong_phase", "not_found"), f"{sent.path} was refused: {answer.text}"
         elif (admin, obligation_id) not in self._told:
             self._told.add((admin, obligation_id))
-            time.sleep(self._wait_seconds)
-            self._pay(answer.json())
+            self._when_ready(partial(self._pay, answer.json()))
 
     def both_resolve(self, obligation_id):
         self._callers.together([partial(self.resolve, admin, obligation_id) for admin in (ADMIN, OTHER_ADMIN)])

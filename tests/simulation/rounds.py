@@ -18,7 +18,7 @@ GAMES_A_ROUND = 100
 TABLES, PLAYERS, FUNDS = 50, 20, 10**7
 # No service can recall a call that is on its way, so an admin lets those arrive before looking in the wallet.
 ADMINS_WAIT_SECONDS = LONGEST_STRAY_SECONDS + max(PAUSE_SECONDS)
-ADMINS_REST_SECONDS = 4
+ADMINS_REST_SECONDS = 2
 OUTAGE_SECONDS = (3, 12, 40)
 # One round in this many is followed by a restore.
 RESTORE_EVERY = 4
@@ -50,7 +50,7 @@ def rounds(seed, games, redis_port, folder, only=None):
 def _play(seed, numbers, world):
     callers, waiting, playing = world.callers(), iter(numbers), set(range(TABLES))
     people = [callers.player(FUNDS) for _ in range(PLAYERS)]
-    admins = Admins(callers, random.Random(f"{seed}:admins"), ADMINS_WAIT_SECONDS)
+    admins = Admins(callers, random.Random(f"{seed}:admins"), partial(_after_a_wait, world.scheduler))
 
     def table(place):
         for number in waiting:
@@ -67,7 +67,7 @@ def _play(seed, numbers, world):
     admins_at_work = [partial(admins.work_while, lambda: playing, ADMINS_REST_SECONDS)] * 2
     callers.together([*(partial(table, place) for place in range(TABLES)), *admins_at_work, outages])
 
-    time.sleep(max([time.time(), *world.network.recoveries]) - time.time())
+    time.sleep(max([time.time() + ADMINS_WAIT_SECONDS + 1, *world.network.recoveries]) - time.time())
     wait_for_rest(world.redis.client, 4 * PAID_WITHIN_SECONDS)
     evidence = gather(world.reader(callers.record), world.outside, world.network.recoveries)
     found = objections(evidence) + [f"Never settled: {key}" for key in sorted(due_lists(world.redis.client))]
@@ -75,6 +75,10 @@ def _play(seed, numbers, world):
     if (reconciled := world.command("reconcile")).returncode:
         found.append(f"Reconciliation: {reconciled.stdout}{reconciled.stderr}")
     return len(numbers), found
+
+
+def _after_a_wait(scheduler, task):
+    scheduler.spawn(lambda: scheduler.sleep(ADMINS_WAIT_SECONDS) or task())
 
 
 def _take_the_wallet_away(world, luck, going_on):

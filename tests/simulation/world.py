@@ -145,7 +145,7 @@ class World:
     def _supervise(self, name):
         while True:
             if not (self._stopped or (name in self._processes and self._processes[name].alive)):
-                skew = self._luck.choice(SKEW_SECONDS) if name != READER and self.network.fault_rate else 0
+                skew = self._luck.choice(SKEW_SECONDS) if name != READER else 0
                 if skew:
                     self.network.note_fault("skewed clock")
                 process = self._processes[name] = product.ServiceProcess(name, faulty=name != READER, skew_seconds=skew)
