@@ -1,6 +1,7 @@
 """The SPADILLE_* environment variables, read and checked once at start-up."""
 
 import base64
+import difflib
 import ipaddress
 import re
 from collections.abc import Callable, Mapping
@@ -59,6 +60,9 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
         variable = PREFIX + name.upper()
         if text := environment.get(variable, "").strip():
             try:
+                # A secret in quotes still signs, and without them it would be another secret.
+                if name != "secret":
+                    _require_no_quotes(text)
                 values[name] = read(text)
             except ValueError as error:
                 raise SetupError(f"{variable}: {error}.") from None
@@ -68,6 +72,18 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
     if settings.wallet_url:
         settings.require("wallet_secret")
     return settings
+
+
+def misspelt_variables(environment: Mapping[str, str]) -> dict[str, str]:
+    """Each that is no setting and is close to one, with that setting."""
+    known = [PREFIX + name.upper() for name in _READERS]
+    unknown = [name for name in environment if name.upper().startswith(PREFIX) and name not in known]
+    return {name: close for name in unknown for close in difflib.get_close_matches(name.upper(), known, 1, 0.92)}
+
+
+def _require_no_quotes(text: str) -> None:
+    if any(len(part) > 1 and part[0] == part[-1] and part[0] in "\"'" for part in (text, *_items(text))):
+        raise ValueError("the value is in quotes. Take them away: an env file for Docker passes them on")
 
 
 def _items(text: str) -> tuple[str, ...]:

@@ -28,8 +28,11 @@ def open_table(call: Call, game_id: str, wanted: dict[str, Any], request: KeyedR
 
 def house_settings(call: Call, wanted: dict[str, Any]) -> dict[str, Any]:
     """With what the house adds to those that were asked for."""
-    settings = {**wanted, "options": {"rake_bps": call.container.settings.rake_bps, **wanted.get("options", {})}}
-    settings["wallet"] = call.container.wallet_for(settings.get("currency", PLAY_MONEY))
+    house, currency = call.container.settings, wanted.get("currency", PLAY_MONEY)
+    settings = {**wanted, "options": {"rake_bps": house.rake_bps, **wanted.get("options", {})}}
+    settings["wallet"] = call.container.wallet_for(currency)
+    if settings.get("max_side_bet") is None:
+        settings["max_side_bet"] = house.max_side_bet.get(currency)
     if settings.get("private"):
         settings.setdefault("invite", random_id())
     return settings

@@ -37,6 +37,8 @@ class Rights:
             raise Refusal("stake_limit", f"Players may not open tables in {table.currency}. Ask the platform for one.")
         if for_money and largest_stake(table) > settings.player_stakes[table.currency]:
             raise _over_the_limit(table, settings.player_stakes[table.currency])
+        if (table.max_side_bet or 0) > (most := settings.max_side_bet.get(table.currency, MAX_AMOUNT)):
+            raise Refusal("stake_limit", f"A player may set max_side_bet in {table.currency} to {most} at most.")
 
     def require_may_stake(self, table: Table, amount: int) -> None:
         # A debit looks at the suspension again, exactly. This also covers a free seat, and puts the 403 before any 409.

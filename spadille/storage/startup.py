@@ -2,12 +2,13 @@
 
 import base64
 import logging
+import os
 import time
 
 from redis import Redis
 from redis.exceptions import BusyLoadingError
 
-from spadille.settings import Settings, SetupError
+from spadille.settings import Settings, SetupError, misspelt_variables
 from spadille.storage.cluster import Cluster
 from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.keys import Keys
@@ -63,6 +64,14 @@ def open_checked_store(settings: Settings) -> Store:
 
 def check_for_play(settings: Settings, store: Store) -> None:
     """What the API and the workers need beyond an admin's command. Every reason to stop is a SetupError."""
+    for name, meant in misspelt_variables(os.environ).items():
+        logger.warning("WARNING: %s is not a setting, and is ignored. Did you mean %s?", name, meant)
+    if uncapped := sorted(settings.player_stakes.keys() - settings.max_side_bet.keys()):
+        logger.warning(
+            "WARNING: players may open tables in %s with no cap on side bets, which friends can rig. "
+            "Set SPADILLE_MAX_SIDE_BET.",
+            ", ".join(uncapped),
+        )
     if any(len(base64.b64decode(each.removeprefix("whsec_"))) < SECRET_BYTES for each in settings.wallet_secret):
         logger.warning(
             "WARNING: SPADILLE_WALLET_SECRET IS SHORT. Whoever guesses it can move money in the platform's wallet. "
