@@ -16,6 +16,7 @@ from benchmarks import ratios, release, report, servers
 from benchmarks.delays import delays
 from benchmarks.growth import growth
 from benchmarks.load import Plan
+from benchmarks.scaling import scaling
 from benchmarks.servers import SCRATCH
 from benchmarks.storage import storage
 from benchmarks.tables import Json
@@ -27,6 +28,8 @@ PARTS = {
     "peer": ratios.against_the_peer,
     "streams": ratios.with_idle_streams,
     "store": ratios.with_a_larger_store,
+    "feed": ratios.with_the_feed_followed,
+    "scaling": scaling,
     "delays": delays,
     "growth": growth,
     "storage": storage,

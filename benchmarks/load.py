@@ -36,9 +36,9 @@ class Side(NamedTuple):
             table.close()
 
 
-async def spadille_side(service: Service, *, pushed: bool = False) -> Side:
+async def spadille_side(service: Service, *, pushed: bool = False, kind: type[SpadilleTable] = SpadilleTable) -> Side:
     players = await enrol(service, "player", TABLES * SEATS)
-    return Side(service, [SpadilleTable(service, players[each::TABLES], pushed=pushed) for each in range(TABLES)])
+    return Side(service, [kind(service, players[each::TABLES], pushed=pushed) for each in range(TABLES)])
 
 
 async def together(jobs: Iterable[Awaitable[Any]]) -> list[Any]:

@@ -8,7 +8,7 @@ import time
 from benchmarks import release, servers
 from benchmarks.filling import fill
 from benchmarks.load import TABLES, Plan, Side, in_turn, spadille_side, together
-from benchmarks.tables import SEATS, FloorTable, Json, PeerTable, SpadilleTable, enrol
+from benchmarks.tables import SEATS, Client, FloorTable, Json, MinimalTable, PeerTable, SpadilleTable, enrol
 from benchmarks.wire import BenchError, EventStream
 from service.streaming.stream import KEEP_ALIVE_SECONDS
 
@@ -31,13 +31,44 @@ async def against_the_floor(plan: Plan) -> Json:
 
 
 async def against_the_release(plan: Plan) -> Json:
-    with servers.spadille(plan.folder / "spadille") as service, release.serving(plan.folder / "release") as released:
+    with (
+        servers.spadille(plan.folder / "spadille") as service,
+        servers.spadille(plan.folder / "minimal") as minimal,
+        release.serving(plan.folder / "release") as released,
+    ):
         sides = {
             "present_pushing": await spadille_side(service, pushed=True),
+            "present_pushing_minimal": await spadille_side(minimal, pushed=True, kind=MinimalTable),
             "release_pushing": await spadille_side(released, pushed=True),
         }
-        results = await in_turn(sides, plan.rounds, plan.seconds)
-        return _compared(results, vs_release=("present_pushing", "release_pushing"))
+        return _compared(
+            await in_turn(sides, plan.rounds, plan.seconds),
+            vs_release=("present_pushing", "release_pushing"),
+            minimal_vs_release=("present_pushing_minimal", "release_pushing"),
+        )
+
+
+async def with_the_feed_followed(plan: Plan) -> Json:
+    with servers.spadille(plan.folder / "alone") as alone, servers.spadille(plan.folder / "followed") as followed:
+        sides = {"feed_unread": await spadille_side(alone), "feed_followed": await spadille_side(followed)}
+        reader = asyncio.ensure_future(_follow_the_feed(followed))
+        try:
+            results = await in_turn(sides, plan.rounds, plan.seconds)
+            if reader.done():
+                reader.result()
+        finally:
+            reader.cancel()
+    return _compared(results, with_the_feed=("feed_followed", "feed_unread"))
+
+
+async def _follow_the_feed(service: servers.Service) -> None:
+    client, cursor = Client(service), "now"
+    try:
+        while True:
+            page = await client.call("GET", f"/v1/events?cursor={cursor}&limit=1000&wait=30", service.platform_key)
+            cursor = page["next_cursor"]
+    finally:
+        client.close()
 
 
 async def against_the_peer(plan: Plan) -> Json:

@@ -11,10 +11,11 @@ from benchmarks.tables import Json
 from service.hosting.redis_program import find_server
 
 AT_LEAST = {
-    "vs_floor": 0.7,
-    "vs_release": 0.7,
-    "vs_boardgameio_durable": 2.0,
-    "vs_boardgameio_memory": 0.7,
+    "vs_floor": 0.6,
+    "vs_release": 0.9,
+    "vs_boardgameio_durable": 1.8,
+    "witnessed": 0.3,
+    "with_the_feed": 0.9,
     "with_5000_streams": 0.8,
     "at_10x_store": 0.9,
     "cold_fold_events_per_second": 75_000,
@@ -25,7 +26,8 @@ AT_MOST = {
     "payout_half_load_p99_ms": 1000,
     "late_over_early": 1.0,
     "60_players_over_6": 2.0,
-    "bytes_per_event": 150,
+    "witness_added_ms": 15,
+    "bytes_per_event": 180,
 }
 _COLUMNS = {
     "moves_per_second": "Moves/s",

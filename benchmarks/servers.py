@@ -4,12 +4,13 @@ import contextlib
 import ctypes
 import os
 import re
+import secrets
 import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,11 +62,11 @@ class Server:
 
 
 class Service(Server):
-    def __init__(self, serve: Serve) -> None:
-        super().__init__(int(serve.url.rpartition(":")[2]), serve.popen.pid)
-        self.platform_key = serve.keys["SPADILLE_PLATFORM_KEYS"]
-        self.admin_key = serve.keys["SPADILLE_ADMIN_KEYS"]
-        self.redis_url = DataFolder(serve.data_dir).redis_url
+    def __init__(self, serve: Serve, *others: int) -> None:
+        super().__init__(int(serve.url.rpartition(":")[2]), serve.popen.pid, *others)
+        self.platform_key = serve.env.get("SPADILLE_PLATFORM_KEYS") or serve.keys["SPADILLE_PLATFORM_KEYS"]
+        self.admin_key = serve.env.get("SPADILLE_ADMIN_KEYS") or serve.keys["SPADILLE_ADMIN_KEYS"]
+        self.redis_url = serve.env.get("SPADILLE_REDIS_URL") or DataFolder(serve.data_dir).redis_url
 
 
 def _children(parent: int) -> list[int]:
@@ -78,10 +79,12 @@ def _children(parent: int) -> list[int]:
 
 
 @contextmanager
-def spadille(folder: Path) -> Iterator[Service]:
-    """`spadille serve`, with no setting given."""
-    with Serve(folder) as serve:
-        yield Service(serve)
+def spadille(folder: Path, settings: dict[str, object] | None = None, others: Sequence[int] = ()) -> Iterator[Service]:
+    """`spadille serve`, with no other setting given. The CPU time of the `others` counts as its own."""
+    if settings and "REDIS_URL" in settings:
+        settings = settings | {name: secrets.token_hex() for name in ("PLATFORM_KEYS", "ADMIN_KEYS", "SECRET")}
+    with Serve(folder, settings) as serve:
+        yield Service(serve, *others)
 
 
 @contextmanager

@@ -36,7 +36,7 @@ class Client:
         for _ in range(MAX_ATTEMPTS):
             status, answer = await self.http.send(method, path, token, body, key)
             if status < 300:
-                return orjson.loads(answer)
+                return orjson.loads(answer) if answer else {}
             if status not in (429, 503):
                 break
             self.refused += 1
@@ -134,6 +134,30 @@ class SpadilleTable(Table):
         for follower in self.followers:
             follower.close()
         self.followers = ()
+
+
+class MinimalTable(SpadilleTable):
+    """Its draws ask for no answer. The players learn whose turn it is from their streams."""
+
+    async def move(self, count: int = 1) -> float:
+        if not self.playing:
+            return await super().move()
+        game, first, started = self.game, self.followers[0], perf_counter()
+        body = {"count": count, "turn": game["turn"]["number"]}
+        self.http.prefer_minimal = True
+        await self.call("POST", f"/v1/games/{game['id']}/draw", self._tokens[game["waiting_for"][0]], body)
+        self.http.prefer_minimal = False
+        await first.reach(game["version"] + 1)
+        last = first.last_event()
+        for follower in self.followers:
+            await follower.reach(last["version"])
+        seconds = perf_counter() - started
+        if last["type"] == "turn_started":
+            game |= {"version": last["version"], "turn": last["data"], "waiting_for": last["data"]["waiting_for"]}
+        else:
+            game["status"] = "finished"
+            self._leave()
+        return seconds
 
 
 class FloorTable(Table):

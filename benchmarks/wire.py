@@ -59,12 +59,14 @@ class Http(Connection):
     def __init__(self, port: int) -> None:
         super().__init__()
         self.port = port
+        self.prefer_minimal = False
 
     async def send(self, method: str, path: str, token: str = "", body: Any = None, key: str = "") -> tuple[int, bytes]:
         if not self.open:
             await self.connect(self.port)
         content = b"" if body is None else orjson.dumps(body)
         head = _head(method, path, token) + (f"Idempotency-Key: {key}\r\n" if key else "")
+        head += "Prefer: return=minimal\r\n" if self.prefer_minimal else ""
         head += f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
         self._transport.write(head.encode() + content)
         return await self._news()
@@ -72,7 +74,7 @@ class Http(Connection):
     def data_received(self, data: bytes) -> None:
         self._unread += data
         head, whole, body = self._unread.partition(b"\r\n\r\n")
-        if whole and len(body) >= int(_LENGTH.search(head)[1]):
+        if whole and (head[9:12] == b"204" or len(body) >= int(_LENGTH.search(head)[1])):
             self._unread = b""
             self._tell((int(head[9:12]), body))
 
@@ -88,6 +90,9 @@ class Follower(Connection):
 
 
 class EventStream(Follower):
+    def last_event(self) -> dict[str, Any]:
+        return orjson.loads(self._messages.rpartition(b"\ndata: ")[2])
+
     @classmethod
     async def follow(cls, port: int, game_id: str, token: str, after: int) -> Self:
         stream = cls()
@@ -102,6 +107,7 @@ class EventStream(Follower):
         status = int(data[9:12]) if data.startswith(b"HTTP/1.1 ") else None
         messages, _, self._unread = (self._unread + data).rpartition(b"\n\n")
         if (start := messages.rfind(b"\nid: ")) >= 0:
+            self._messages = messages
             self.version = int(messages[start + 5 : messages.index(b"\n", start + 5)])
         # Every message then follows a line's end, wherever the bytes were split.
         self._unread = b"\n" + self._unread

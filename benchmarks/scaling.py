@@ -1,0 +1,53 @@
+"""What a move costs as the service is spread out. The cores are the same, so compare CPU time and not rates."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
+
+from benchmarks import servers
+from benchmarks.load import Plan, in_turn, spadille_side
+from benchmarks.tables import Json
+from tests.harness.processes import RedisServer, eventually, free_port
+
+PRIMARIES = 3
+_DURABLE = "--appendfsync", "always"
+
+
+async def scaling(plan: Plan) -> Json:
+    with (
+        servers.spadille(plan.folder / "one") as one,
+        servers.spadille(plan.folder / "four", {"API_PROCESSES": 4}) as four,
+        _on_a_cluster(plan.folder / "cluster") as clustered,
+    ):
+        services = {"one_process": one, "four_processes": four, "cluster_of_three": clustered}
+        sides = {name: await spadille_side(service, pushed=True) for name, service in services.items()}
+        results = await in_turn(sides, plan.rounds, plan.seconds)
+    cpu = {name: side["cpu_us_per_move"] for name, side in results.items()}
+    figures = {f"cpu_with_{name}": cpu[name] / cpu["one_process"] for name in ("four_processes", "cluster_of_three")}
+    return {"sides": results, "figures": figures}
+
+
+@contextmanager
+def _on_a_cluster(folder: Path) -> Iterator[servers.Service]:
+    """With no replicas, so that no write waits for one."""
+    with ExitStack() as stack:
+        nodes, buses = [], [free_port() for _ in range(PRIMARIES)]
+        for number, bus in enumerate(buses):
+            options = *_DURABLE, "--cluster-enabled", "yes", "--cluster-port", bus
+            node = stack.enter_context(RedisServer(folder / f"node-{number}", *options))
+            slots = SLOTS * number // PRIMARIES, SLOTS * (number + 1) // PRIMARIES - 1
+            node.client.execute_command("CLUSTER", "ADDSLOTSRANGE", *slots)
+            if nodes:
+                node.client.execute_command("CLUSTER", "MEET", "127.0.0.1", nodes[0].port, buses[0])
+            nodes.append(node)
+        eventually(lambda: all(_is_whole(node) for node in nodes))
+        queue = stack.enter_context(RedisServer(folder / "queue"))
+        settings = {"REDIS_URL": f"redis+cluster://127.0.0.1:{nodes[0].port}", "QUEUE_URL": queue.url}
+        pids = [each.client.info("server")["process_id"] for each in (*nodes, queue)]
+        yield stack.enter_context(servers.spadille(folder / "spadille", settings, pids))
+
+
+def _is_whole(node: RedisServer) -> bool:
+    return node.client.execute_command("CLUSTER INFO")["cluster_state"] == "ok"
