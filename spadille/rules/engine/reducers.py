@@ -15,8 +15,9 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 _new = object.__new__
 
-# A match tries its cases one by one, so each event goes straight to the short match of its group.
-TurnEvent = ev.TurnStarted | ev.CardsDrawn | ev.DeckShuffled | ev.DeckCut | ev.PlayerPassed | ev.DeadlineExtended
+# A match tries its cases one by one, so each event goes straight to the short match of its group. Most of a log is
+# turns and draws, which need no match at all.
+TurnEvent = ev.DeckShuffled | ev.DeckCut | ev.PlayerPassed | ev.DeadlineExtended
 SeatEvent = ev.AntePaid | ev.PlayerEliminated | ev.DealerChanged | ev.PlayerLeft | ev.PlayerAway | ev.PlayerResumed
 MoneyEvent = ev.PayoutCompleted | ev.SideBetPlaced | ev.SideBetsClosed | ev.SideBetsSettled
 GameEvent = ev.GameStarted | ev.GameFinished | ev.GameCancelled | ev.RematchOpened
@@ -38,17 +39,28 @@ def apply(state: State, reducers: Reducers, events: Iterable[Event]) -> None:
             state.missed -= {actor}
 
 
-def _turns(state: State, data: TurnEvent, event: Event) -> None:
+def _turn_started(state: State, turn: ev.TurnStarted, event: Event) -> None:
+    if state.phase != "buy_back":  # A buy-back covers the turn that follows it.
+        state.paid = ()
+    state.turn, state.phase, state.deadline = turn.number, turn.phase, turn.deadline
+    state.waiting_for, state.answered, state.cut = tuple(turn.waiting_for), (), False
+    state.deadline_set_at = state.waiting_since = event.at
+
+
+def _cards_drawn(state: State, draw: ev.CardsDrawn, event: Event) -> None:
+    cards = draw.cards
+    count = len(cards)
+    state.deck, state.last_draw, state.waiting_since = state.deck[count:], draw, event.at
+    if ACE in cards:
+        state.pool += 1
+    elif state.sets_records:
+        longest = state.longest_safe_draw
+        if (longest is None or count > longest.count) and draw.player not in state.bots:
+            state.longest_safe_draw = SafeDraw(count, draw.player, event.at)
+
+
+def _rest_of_turn(state: State, data: TurnEvent, event: Event) -> None:
     match data:
-        case ev.TurnStarted():
-            if state.phase != "buy_back":  # A buy-back covers the turn that follows it.
-                state.paid = ()
-            state.turn, state.phase, state.deadline = data.number, data.phase, data.deadline
-            state.waiting_for, state.answered = tuple(data.waiting_for), ()
-            state.deadline_set_at = state.waiting_since = event.at
-            state.cut = False
-        case ev.CardsDrawn():
-            _draw(state, data, event.at)
         case ev.DeckShuffled():
             state.deck = tuple(data.order)
             state.shuffles += 1
@@ -126,10 +138,14 @@ def _game(state: State, data: GameEvent, event: Event) -> None:
 _GROUPS: tuple[tuple[Any, Reducer], ...] = (
     (GameEvent, _game),
     (SeatEvent, _seats),
-    (TurnEvent, _turns),
+    (ev.TurnStarted, _turn_started),
+    (ev.CardsDrawn, _cards_drawn),
+    (TurnEvent, _rest_of_turn),
     (MoneyEvent, _money),
 )
-COMMON_REDUCERS: Reducers = {kind.NAME: (kind, reduce) for group, reduce in _GROUPS for kind in get_args(group)}
+COMMON_REDUCERS: Reducers = {
+    kind.NAME: (kind, reduce) for group, reduce in _GROUPS for kind in get_args(group) or (group,)
+}
 
 
 def without(mapping: Mapping[Key, Value], key: Key) -> dict[Key, Value]:
@@ -147,18 +163,6 @@ def _but(players: Players, player: str) -> Players:
         return players
     place = players.index(player)
     return players[:place] + players[place + 1 :]
-
-
-def _draw(state: State, draw: ev.CardsDrawn, at: int) -> None:
-    cards = draw.cards
-    count = len(cards)
-    state.deck, state.last_draw, state.waiting_since = state.deck[count:], draw, at
-    if ACE in cards:
-        state.pool += 1
-    elif state.sets_records:
-        longest = state.longest_safe_draw
-        if (longest is None or count > longest.count) and draw.player not in state.bots:
-            state.longest_safe_draw = SafeDraw(count, draw.player, at)
 
 
 def _step_away(state: State, player: str, event: Event) -> None:

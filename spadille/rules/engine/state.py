@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from operator import attrgetter
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from spadille.rules.cards import Cards
@@ -74,7 +73,7 @@ class OwnState:
         return twin
 
 
-@dataclass(slots=True, repr=False)
+@dataclass(repr=False)
 class State:
     """Values are replaced and never changed in place, so a shallow copy is a full one and threads can share a state."""
 
@@ -147,7 +146,8 @@ class State:
         return self.phase == "over" and not self.debts and not self.closed_pools
 
     def copy(self) -> State:
-        state = State(*_values(self))
+        state = object.__new__(State)
+        state.__dict__ = self.__dict__.copy()
         state.own = self.own.copy()
         return state
 
@@ -173,6 +173,3 @@ class State:
 
     def playing_order(self) -> Players:
         return self.round_from(self.dealer) if self.dealer else self.still_in
-
-
-_values = attrgetter(*(each.name for each in fields(State)))
