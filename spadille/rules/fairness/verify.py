@@ -57,7 +57,7 @@ def _replay(events: Iterable[Event], client_seeds: list[Any] | None) -> State:
     state: State | None = None
     sat_at: dict[str, int] = {}
     for first in log:
-        expected = _decide_again(state, first)
+        expected = decide_again(state, first)
         state = fold(state, expected)
         if first.type == ev.AntePaid.NAME and "client_seed" in expected[0].data:
             sat_at[expected[0].data["player"]] = first.version
@@ -94,7 +94,7 @@ def _compare_seeds(state: State, client_seeds: list[Any], sat_at: dict[str, int]
                 raise Unsound(sat_at[player], "its client_seed is not the one that the proof lists for that seat")
 
 
-def _decide_again(state: State | None, event: Event) -> list[Event]:
+def decide_again(state: State | None, event: Event) -> list[Event]:
     try:
         expected = _create_again(event) if state is None else decide(state, _command_behind(state, event))
     except Unsound:
