@@ -5,6 +5,7 @@ from spadille.rules.engine.clock import due_at
 from spadille.rules.engine.state import Debt, SafeDraw, State, Table
 from spadille.rules.fairness.proof import Unsound, proof, read_event
 from spadille.rules.fairness.verify import verify_events, verify_proof
+from spadille.rules.fairness.witness import witness_doubts
 from spadille.rules.limits import MAX_AMOUNT
 from spadille.rules.model import (
     ADMIN,
@@ -79,4 +80,5 @@ __all__ = [
     "verify_events",
     "verify_proof",
     "view",
+    "witness_doubts",
 ]

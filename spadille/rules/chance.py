@@ -21,6 +21,11 @@ def game_key(server_seed: bytes, game_id: str, client_seeds: Iterable[str]) -> b
     return hmac.digest(server_seed, f"{game_id}|{','.join(client_seeds)}".encode(), "sha256")
 
 
+def call_key(key: bytes, number: int, share: str) -> bytes:
+    """What stands in for the game's key during one call at a witnessed table."""
+    return hmac.digest(key, f"call:{number}|{share}".encode(), "sha256")
+
+
 def words(key: bytes, label: str) -> Iterator[int]:
     for block in count():
         yield from struct.unpack(">8I", hmac.digest(key, f"{label}:{block}".encode(), "sha256"))

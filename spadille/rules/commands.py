@@ -173,3 +173,24 @@ class Extend(CommandData, name="extend"):
 
 class Void(CommandData, name="void"):
     SENDERS = (ADMIN,)
+
+
+class AnswerCall(CommandData, name="answer_call"):
+    """The witness's answer to the open call, whose signature the sender has checked."""
+
+    SENDERS = (TABLE,)
+    number: int
+    share: str
+    signature: str
+
+
+class GiveUpCall(CommandData, name="give_up_call"):
+    SENDERS = (TABLE,)
+    number: int
+
+
+class CloseWitness(CommandData, name="close_witness"):
+    SENDERS = (TABLE,)
+    seed: str
+    calls: int
+    signature: str

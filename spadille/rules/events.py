@@ -31,6 +31,13 @@ class Payout(TypedDict):
     amount: Annotated[Money, "Never 0."]
 
 
+class Witness(TypedDict):
+    """An independent party without whom no card of this game can be known."""
+
+    key: Annotated[str, "Its Ed25519 public key, in hex. It proves nothing until you know whose it is."]
+    commitment: Annotated[str, "The SHA-256 of its seed for this game, in hex."]
+
+
 def _shares(say: Words, payouts: list[Payout]) -> str:
     return listed([f"{each['amount']} to {say.name(each['player'])}" for each in payouts])
 
@@ -65,6 +72,7 @@ class GameCreated(EventData, name="game_created"):
     invite: str | None = shown_to(
         Audience.HOST, "Lets its holder see a private table and sit. For the creator and the platform.", default=None
     )
+    witness: Witness | None = public("Only at a witnessed table.", default=None)
 
     def sentence(self, say: Words) -> str:
         game = say.games.get(self.variant, self.variant)
@@ -307,3 +315,42 @@ class RematchOpened(EventData, name="rematch_opened", begins=commands.Rematch):
 
     def sentence(self, say: Words) -> str:
         return f"{say.name(say.actor)} opens a rematch, game {self.game_id}"
+
+
+class ChanceCalled(EventData, name="chance_called"):
+    """At a witnessed table, a move that uses chance is fixed. It is made when the witness has answered."""
+
+    number: int = public("Counts the game's calls, from 1.")
+    move: str = public("The move's name, such as `start`, `roll` or `draw`.")
+    player: str | None = public("Whose move it is. Not for `start`.", default=None)
+    count: int | None = public("How many cards, where the player chooses.", default=None)
+    prefer: Card | None = public("Yonac: AC if the drawer asked that a Joker take the Club first.", default=None)
+
+    def sentence(self, say: Words) -> str:
+        if self.player is None:
+            return "The witness is asked for its part in choosing the dealer"
+        return say.does(self.player, f"is bound to the move {self.move}, and the witness is asked")
+
+
+class ChanceAnswered(EventData, name="chance_answered", begins=commands.AnswerCall):
+    """The witness gave its share of the chance for the open call. The move's events follow."""
+
+    number: int = public("The call's.")
+    digest: str = public("Of the log up to the call, in hex.")
+    share: str = public("In hex.")
+    signature: str = public("The witness's, in hex.")
+
+    def sentence(self, say: Words) -> str:
+        return f"The witness answers call {self.number}"
+
+
+class WitnessClosed(EventData, name="witness_closed", begins=commands.CloseWitness):
+    """The witness signed the end of the game, and revealed its seed."""
+
+    digest: str = public("Of the log up to the game's end, in hex.")
+    seed: str = public("In hex. Its SHA-256 is the witness's commitment.")
+    calls: int = public("How many calls the witness answered.")
+    signature: str = public("The witness's, in hex.")
+
+    def sentence(self, say: Words) -> str:
+        return f"The witness reveals its seed, having answered {counted(self.calls, 'call')}"

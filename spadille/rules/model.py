@@ -12,6 +12,7 @@ HOUSE = frozenset({PLATFORM, ADMIN, TABLE})
 PLAY_MONEY = "CHIP"
 DEFAULT_WALLET = "ledger"
 RULES_VERSION = 1
+WITNESS = "witness"  # The phase while a call is open.
 STATUSES = ("open", "playing", "finished", "cancelled")
 
 Json = dict[str, Any]

@@ -5,11 +5,12 @@ import re
 from spadille.rules.chance import SEED_BYTES, commitment_to
 from spadille.rules.engine.options import Option, whole_number
 from spadille.rules.engine.state import State, Table
-from spadille.rules.events import GameCreated
+from spadille.rules.events import GameCreated, Witness
 from spadille.rules.limits import MAX_AMOUNT, MAX_CLOCK_SECONDS, MAX_PLAYERS
 from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, UnknownRules, invalid
 from spadille.rules.variants import DEFAULT_VARIANT, VARIANTS
 from spadille.rules.variants.base import Variant
+from spadille.witness_protocol import is_hex
 
 DEFAULT_MAX_PLAYERS = 8
 
@@ -45,6 +46,7 @@ def create(game_id: str, settings: Body, actor: str, at: int, server_seed: bytes
         commitment=commitment_to(server_seed),
         server_seed=server_seed.hex(),
         invite=given.get("invite") if private else None,
+        witness=_witness(given["witness"]) if "witness" in given else None,
     )
     return [Event(1, created.NAME, at, actor, False, created.stored())]
 
@@ -79,6 +81,7 @@ def first_state(event: Event | None) -> State:
         creator=event.actor,
         created_at=event.at,
         wallet=getattr(created, "wallet", DEFAULT_WALLET),  # A player's copy of the log does not say.
+        witness=created.witness,
     )
     return State(
         id=created.game_id,
@@ -91,6 +94,7 @@ def first_state(event: Event | None) -> State:
         updated_at=event.at,
         deadline=created.deadline,
         deadline_set_at=event.at,
+        undigested=(event,) if table.witness else (),
     )
 
 
@@ -102,6 +106,12 @@ def _player_range(rules: Variant, given: Body) -> tuple[int, int]:
     if least > most:
         raise invalid(f"min_players cannot be more than max_players, which is {most}.", "min_players")
     return least, most
+
+
+def _witness(given: Body) -> Witness:
+    if not (is_hex(given["key"]) and is_hex(given["commitment"])):
+        raise ValueError("a witness's key and commitment have 64 hex digits")
+    return {"key": given["key"], "commitment": given["commitment"]}
 
 
 def _currency(currency: str) -> str:

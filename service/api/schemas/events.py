@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 from marshmallow import Schema, fields, validate
 
 from service.api.schemas.game_fields import card, flag, moment, money, nested, number, one_of, text
-from spadille.rules import EVENTS, PHASES, VARIANT_NAMES, declaring, describe_variants
+from spadille.rules import EVENTS, VARIANT_NAMES, declaring, describe_variants
+from spadille.rules.variants import PROMPTS
 
 
 def _option_field(option: dict[str, Any], games: list[str]) -> fields.Field[Any]:
@@ -48,7 +49,7 @@ _SIMPLE: dict[Any, Any] = {
     declaring.Card: card,
     declaring.Money: money,
     declaring.Deadline: moment,
-    declaring.Phase: partial(one_of, [phase for phase in PHASES if phase not in ("lobby", "over")]),
+    declaring.Phase: partial(one_of, ("turn", *PROMPTS)),
     declaring.VariantId: partial(one_of, VARIANT_NAMES),
     declaring.Options: partial(nested, Options),
 }

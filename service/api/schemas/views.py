@@ -115,7 +115,11 @@ class Game(TableSettings):
     creator = text("A player id, or `platform`.")
     created_at = moment("When the table was opened.")
     status = one_of(STATUSES, "An open table seats players.")
-    phase = one_of(PHASES, "re_ante, buy_back and vote are prompts, which all who are asked answer in any order.")
+    phase = one_of(
+        PHASES,
+        "re_ante, buy_back and vote are prompts, which all who are asked answer in any order. "
+        "In witness, a move is fixed and waits for the table's witness.",
+    )
     pot = money("Before rake. It stays after a finish, and is 0 after a cancel.")
     dealer = text("Null before the start.", allow_none=True)
     cards_left = number("Cards not yet turned.")

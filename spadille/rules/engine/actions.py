@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from spadille.rules.engine.guards import CALL_IS_OPEN
 from spadille.rules.engine.play import Play, Rule, Rules
 from spadille.rules.engine.state import State
+from spadille.rules.engine.witnessing import make_or_call
 from spadille.rules.model import Json, Refusal
 
 
@@ -21,13 +23,18 @@ def make_move(play: Play, name: str, actor: str, body: Json) -> None:
     move = rule.move.read(body)
     if rule.check:
         rule.check(play, actor, move)
+    if state.call and name not in play.rules.open_in[state.phase]:
+        raise Refusal(*CALL_IS_OPEN)
     if state.status == "playing":
         _require_current(state, body)
     if name not in play.rules.open_in[state.phase]:
         raise Refusal("wrong_phase", f"The phase is {state.phase}, which has no {name}. See the view's actions.")
     if denial := rule.guard(state, actor):
         raise Refusal(*denial)
-    rule.make(play, actor, move)
+    if state.table.witness:
+        make_or_call(play, rule, actor, move)
+    else:
+        rule.make(play, actor, move)
 
 
 def _require_current(state: State, body: Json) -> None:

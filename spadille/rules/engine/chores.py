@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from spadille.rules.commands import Extend, RecordPayout, Settle, Tick, Void
+from spadille.rules.commands import AnswerCall, CloseWitness, Extend, GiveUpCall, RecordPayout, Settle, Tick, Void
 from spadille.rules.declaring import CommandData
-from spadille.rules.engine.clock import extend, tick
+from spadille.rules.engine import witnessing
+from spadille.rules.engine.clock import extend, make_smallest_move, tick
 from spadille.rules.engine.play import Play
 from spadille.rules.engine.side_bets import settle
 from spadille.rules.events import GameCancelled, PayoutCompleted
@@ -28,11 +29,24 @@ def _void(play: Play, chore: Void) -> None:
         _record_payout(play, RecordPayout(debt))
 
 
+def _answer_call(play: Play, chore: AnswerCall) -> None:
+    call = witnessing.answer(play, chore)
+    if call is None:
+        return
+    if not call.automatic:
+        witnessing.restart_clock(play, call)
+    elif call.data.player and play.state.turn == call.turn:
+        make_smallest_move(play, call.data.player)
+
+
 _WORK: dict[type[CommandData], Callable[[Play, Any], None]] = {
     Tick: tick,
     Settle: settle,
     RecordPayout: _record_payout,
     Extend: extend,
     Void: _void,
+    AnswerCall: _answer_call,
+    GiveUpCall: witnessing.give_up,
+    CloseWitness: witnessing.close,
 }
 CHORES = {chore.NAME: (chore, work) for chore, work in _WORK.items()}

@@ -39,7 +39,7 @@ def tick(play: Play, chore: Tick) -> None:
 
 def extend(play: Play, chore: Extend) -> None:
     state = play.state
-    if not state.over:
+    if state.deadline is not None:
         seconds = state.table.lobby_seconds if state.phase == "lobby" else state.table.turn_seconds
         play.act(DeadlineExtended(state.turn, play.at + 1000 * seconds, play.command.by))
 

@@ -10,6 +10,7 @@ Denial = tuple[str, str]
 Guard = Callable[[State, str], Denial | None]
 
 PLAYERS_ONLY: Denial = ("forbidden", "Only a player can make this move. Send it with a player's token.")
+CALL_IS_OPEN: Denial = ("unavailable", "The table is waiting for its witness. Try again in a moment.")
 
 
 def seated(state: State, actor: str) -> Denial | None:

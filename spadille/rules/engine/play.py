@@ -67,10 +67,14 @@ def payouts(amounts: Mapping[str, int]) -> list[ev.Payout]:
     return [{"player": player, "amount": amount} for player, amount in amounts.items() if amount]
 
 
+class NeedsCall(Exception):
+    """A move at a witnessed table asked for chance that the witness has not released."""
+
+
 class Play:
     """The events so far, and the state that they lead to. All chance that a game uses comes from here."""
 
-    __slots__ = ("actor", "at", "automatic", "command", "events", "presence", "rules", "state")
+    __slots__ = ("actor", "at", "automatic", "call_key", "command", "events", "presence", "rules", "state")
 
     def __init__(self, rules: Rules, state: State, command: Command) -> None:
         self.rules = rules
@@ -80,6 +84,7 @@ class Play:
         self.actor = command.actor
         self.automatic = False
         self.presence: ev.PlayerAway | ev.PlayerResumed | None = None  # to follow the move's own event
+        self.call_key: bytes | None = None  # while the move of an answered call is being made
         self.events: list[Event] = []
 
     def act(self, data: EventData) -> None:
@@ -101,18 +106,24 @@ class Play:
     def debit_id(self, amount: int, bot: bool = False) -> str | None:
         return self.command.transaction_id if amount and not bot else None
 
-    def _key(self) -> bytes:
+    def game_key(self) -> bytes:
         return chance.game_key(bytes.fromhex(self.state.server_seed), self.state.id, self.state.client_seeds)
 
+    def _require_call(self) -> None:
+        if self.state.table.witness and self.call_key is None:
+            raise NeedsCall
+
     def choose_dealer(self) -> int:
-        return chance.first_dealer(self._key(), len(self.state.seats))
+        self._require_call()
+        return chance.first_dealer(self.call_key or self.game_key(), len(self.state.seats))
 
     def roll_die(self, number: int) -> int:
         """`number` counts the game's rolls, from 1."""
-        return chance.roll(self._key(), number)
+        self._require_call()
+        return chance.roll(self.call_key, 1) if self.call_key else chance.roll(self.game_key(), number)
 
     def shuffle(self, cards: Cards) -> None:
-        order = chance.shuffle(self._key(), self.state.shuffles + 1, cards, self.rules.passes)
+        order = chance.shuffle(self.game_key(), self.state.shuffles + 1, cards, self.rules.passes)
         self.emit(ev.DeckShuffled(len(order), self.rules.passes, order))
 
     def wait_for(self, players: Iterable[str], phase: str = "turn") -> None:
@@ -124,6 +135,7 @@ class Play:
 
     def draw(self, player: str, count: int, cards: Cards, prefer: str | None = None) -> None:
         """Records a draw as the mover's own, and closes the side bets if it turned the Ace."""
+        self._require_call()
         pool = self.state.pool
         self.act(ev.CardsDrawn(player, count, list(cards), prefer))
         if self.state.pool != pool:
@@ -131,6 +143,7 @@ class Play:
 
     def turn_card(self, player: str) -> str:
         """The table turns the top card for a player."""
+        self._require_call()
         card = self.state.deck[0]
         self.emit(ev.CardsDrawn(player, 1, [card]))
         return card

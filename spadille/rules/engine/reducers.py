@@ -6,8 +6,9 @@ from typing import Any, TypeVar, get_args
 from spadille.rules import events as ev
 from spadille.rules.cards import ACE
 from spadille.rules.declaring import EventData
-from spadille.rules.engine.state import Bet, ClosedPool, Debt, Players, SafeDraw, State
-from spadille.rules.model import Event, UnknownRules
+from spadille.rules.engine.digest import next_digest
+from spadille.rules.engine.state import Bet, ClosedPool, Debt, OpenCall, Players, SafeDraw, State
+from spadille.rules.model import WITNESS, Event, UnknownRules
 
 Reducer = Callable[[State, Any, Event], None]
 Reducers = Mapping[str, tuple[type[EventData], Reducer]]  # By the event's type.
@@ -21,10 +22,15 @@ TurnEvent = ev.DeckShuffled | ev.DeckCut | ev.PlayerPassed | ev.DeadlineExtended
 SeatEvent = ev.AntePaid | ev.PlayerEliminated | ev.DealerChanged | ev.PlayerLeft | ev.PlayerAway | ev.PlayerResumed
 MoneyEvent = ev.PayoutCompleted | ev.SideBetPlaced | ev.SideBetsClosed | ev.SideBetsSettled
 GameEvent = ev.GameStarted | ev.GameFinished | ev.GameCancelled | ev.RematchOpened
+WitnessEvent = ev.ChanceCalled | ev.ChanceAnswered | ev.WitnessClosed
+_END_A_DIGEST = (ev.ChanceCalled.NAME, ev.GameFinished.NAME, ev.GameCancelled.NAME)
 
 
 def apply(state: State, reducers: Reducers, events: Iterable[Event]) -> None:
+    witnessed = state.table.witness is not None
     for event in events:
+        if witnessed and not state.over:
+            _digest(state, event)
         state.version, kind, state.updated_at, actor, automatic, data = event
         try:
             declared, reduce = reducers[kind]
@@ -33,24 +39,32 @@ def apply(state: State, reducers: Reducers, events: Iterable[Event]) -> None:
         typed = _new(declared)  # `declared.read(data)`, written out: every event of every fold comes this way.
         typed.__dict__ = data
         reduce(state, typed, event)
-        if automatic and "player" in data:
+        if automatic and "player" in data and declared is not ev.ChanceCalled:
             state.missed |= {data["player"]}
         elif actor in state.missed:
             state.missed -= {actor}
+
+
+def _digest(state: State, event: Event) -> None:
+    state.undigested += (event,)
+    if event.type in _END_A_DIGEST:
+        state.digest, state.undigested = next_digest(state.server_seed, state.digest, state.id, state.undigested), ()
 
 
 def _turn_started(state: State, turn: ev.TurnStarted, event: Event) -> None:
     if state.phase != "buy_back":  # A buy-back covers the turn that follows it.
         state.paid = ()
     state.turn, state.phase, state.deadline = turn.number, turn.phase, turn.deadline
-    state.waiting_for, state.answered, state.cut = tuple(turn.waiting_for), (), False
+    state.waiting_for, state.answered = tuple(turn.waiting_for), ()
+    state.cut, state.cut_at = False, 0
     state.deadline_set_at = state.waiting_since = event.at
 
 
 def _cards_drawn(state: State, draw: ev.CardsDrawn, event: Event) -> None:
     cards = draw.cards
     count = len(cards)
-    state.deck, state.last_draw, state.waiting_since = state.deck[count:], draw, event.at
+    take_from_deck(state, cards)
+    state.last_draw, state.waiting_since = draw, event.at
     if ACE in cards:
         state.pool += 1
     elif state.sets_records:
@@ -66,7 +80,7 @@ def _rest_of_turn(state: State, data: TurnEvent, event: Event) -> None:
             state.shuffles += 1
         case ev.DeckCut():
             state.deck = state.deck[data.position :] + state.deck[: data.position]
-            state.cut, state.waiting_since = True, event.at
+            state.cut, state.cut_at, state.waiting_since = True, data.position, event.at
         case ev.PlayerPassed():
             answered(state, data.player)
         case ev.DeadlineExtended():
@@ -135,6 +149,21 @@ def _game(state: State, data: GameEvent, event: Event) -> None:
             state.rematch = data.game_id
 
 
+def _witness(state: State, data: WitnessEvent, event: Event) -> None:
+    match data:
+        case ev.ChanceCalled():
+            put_aside = state.turn, state.phase, state.waiting_for, state.deadline
+            state.call = OpenCall(data, event.actor, event.automatic, event.at, *put_aside)
+            state.phase, state.waiting_for, state.deadline = WITNESS, (), None
+        case ev.ChanceAnswered():
+            if (call := state.call) is None:
+                raise ValueError("no call is open")
+            state.phase, state.waiting_for, state.deadline = call.phase, call.waiting_for, call.deadline
+            state.call, state.last_call, state.calls = None, call, data.number
+        case ev.WitnessClosed():
+            state.closing = data
+
+
 _GROUPS: tuple[tuple[Any, Reducer], ...] = (
     (GameEvent, _game),
     (SeatEvent, _seats),
@@ -142,6 +171,7 @@ _GROUPS: tuple[tuple[Any, Reducer], ...] = (
     (ev.CardsDrawn, _cards_drawn),
     (TurnEvent, _rest_of_turn),
     (MoneyEvent, _money),
+    (WitnessEvent, _witness),
 )
 COMMON_REDUCERS: Reducers = {
     kind.NAME: (kind, reduce) for group, reduce in _GROUPS for kind in get_args(group) or (group,)
@@ -163,6 +193,13 @@ def _but(players: Players, player: str) -> Players:
         return players
     place = players.index(player)
     return players[:place] + players[place + 1 :]
+
+
+def take_from_deck(state: State, cards: list[str]) -> None:
+    if state.table.witness is None:
+        state.deck = state.deck[len(cards) :]
+    else:  # They came off the top of a stirred deck, whose order is not stored.
+        state.deck, state.cut_at = tuple([card for card in state.deck if card not in cards]), 0
 
 
 def _step_away(state: State, player: str, event: Event) -> None:
@@ -212,7 +249,7 @@ def paid_when_asked(state: State, player: str, amount: int) -> None:
 def _end(state: State, status: str) -> None:
     state.status, state.phase = status, "over"
     state.waiting_for = state.answered = state.paid = ()
-    state.deadline = None
+    state.deadline = state.call = None
 
 
 def debt_paid(state: State, payout: ev.PayoutCompleted) -> str:

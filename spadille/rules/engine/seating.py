@@ -5,12 +5,20 @@ import re
 from typing import Any
 
 from spadille.rules.commands import CLIENT_SEED, Ante, Bots, Cancel, Leave, Rematch, Resume, Start
-from spadille.rules.engine.guards import PLAYERS_ONLY, Denial, always, waited_for
-from spadille.rules.engine.play import IN_PLAY, Play, Rule
+from spadille.rules.engine.guards import CALL_IS_OPEN, PLAYERS_ONLY, Denial, always, waited_for
+from spadille.rules.engine.play import IN_PLAY, NeedsCall, Play, Rule
 from spadille.rules.engine.state import State, Table
-from spadille.rules.events import AntePaid, GameStarted, PlayerAway, PlayerLeft, PlayerResumed, RematchOpened
+from spadille.rules.events import (
+    AntePaid,
+    ChanceCalled,
+    GameStarted,
+    PlayerAway,
+    PlayerLeft,
+    PlayerResumed,
+    RematchOpened,
+)
 from spadille.rules.limits import MAX_ABSENCES_PER_PLAYER, MAX_SITTINGS_PER_LOBBY, MAX_SITTINGS_PER_PLAYER
-from spadille.rules.model import ADMIN, HOUSE, PLATFORM, PLAY_MONEY, Json, Refusal, invalid
+from spadille.rules.model import ADMIN, HOUSE, PLATFORM, PLAY_MONEY, TABLE, WITNESS, Json, Refusal, invalid
 
 
 def is_invite(table: Table, offered: str | None) -> bool:
@@ -68,8 +76,11 @@ def _sit(play: Play, player: str, client_seed: str, *, bot: bool) -> None:
     table = play.state.table
     play.act(AntePaid(player, table.ante, "ante", bot, client_seed, play.debit_id(table.ante, bot)))
     if len(play.state.seats) == table.max_players:
-        play.emit(_line_up(play))
-        play.rules.deal(play)
+        play.actor = TABLE
+        try:
+            start(play)
+        except NeedsCall:
+            play.act(ChanceCalled(1, Start.NAME))
 
 
 def _ante(play: Play, player: str, move: Ante) -> None:
@@ -80,9 +91,10 @@ def _ante(play: Play, player: str, move: Ante) -> None:
         play.answer(AntePaid(player, amount, "re_ante", bot, transaction_id=play.debit_id(amount, bot)))
 
 
-def _line_up(play: Play) -> GameStarted:
+def start(play: Play) -> None:
     seats, seat = play.state.seats, play.state.table.options["dealer"]
-    return GameStarted(list(seats), seats[play.choose_dealer() if seat is None else seat])
+    play.act(GameStarted(list(seats), seats[play.choose_dealer() if seat is None else seat]))
+    play.rules.deal(play)
 
 
 def _host(state: State, actor: str) -> Denial | None:
@@ -95,11 +107,6 @@ def _may_start(state: State, actor: str) -> Denial | None:
     if len(state.seats) < state.table.min_players:
         return "too_few_players", f"Wait until {state.table.min_players} players are seated."
     return None
-
-
-def _start(play: Play, actor: str, move: Start) -> None:
-    play.act(_line_up(play))
-    play.rules.deal(play)
 
 
 def _host_of_bots(state: State, actor: str) -> Denial | None:
@@ -156,6 +163,10 @@ def _canceller(state: State, actor: str) -> Denial | None:
     return "forbidden", "The creator or the platform can cancel a table in its lobby. After that, ask an admin."
 
 
+def _may_cancel(state: State, actor: str) -> Denial | None:
+    return CALL_IS_OPEN if state.call and actor != ADMIN else None
+
+
 def _cancel(play: Play, actor: str, move: Cancel) -> None:
     play.cancel(move.reason)
 
@@ -182,7 +193,7 @@ TABLE_MOVES: tuple[Rule[Any], ...] = (
         check=_check_ante,
         bot=lambda *_: Ante(),
     ),
-    Rule(Start, ("lobby",), _start, who=_host, guard=_may_start),
+    Rule(Start, ("lobby",), lambda play, *_: start(play), who=_host, guard=_may_start),
     Rule(
         Bots,
         ("lobby",),
@@ -193,6 +204,6 @@ TABLE_MOVES: tuple[Rule[Any], ...] = (
     ),
     Rule(Leave, ("lobby", *IN_PLAY), _leave, guard=_may_leave),
     Rule(Resume, IN_PLAY, _resume, guard=_may_resume),
-    Rule(Cancel, ("lobby", *IN_PLAY), _cancel, who=_canceller, guard=always),
+    Rule(Cancel, ("lobby", *IN_PLAY, WITNESS), _cancel, who=_canceller, guard=_may_cancel),
     Rule(Rematch, ("over",), _rematch, who=_took_part, guard=always),
 )

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from spadille.rules.cards import Cards
-from spadille.rules.events import CardsDrawn, Owed
+from spadille.rules.events import CardsDrawn, ChanceCalled, Owed, Witness, WitnessClosed
+from spadille.rules.model import Event
 
 Players = tuple[str, ...]
 
@@ -32,6 +33,7 @@ class Table:
     creator: str
     created_at: int
     wallet: str  # which one holds the money: the rules only remember it
+    witness: Witness | None
 
 
 class Debt(NamedTuple):
@@ -57,6 +59,19 @@ class SafeDraw(NamedTuple):
     count: int  # type: ignore[assignment]  # Hides tuple.count, which nobody needs here.
     player: str
     at: int
+
+
+class OpenCall(NamedTuple):
+    """A move that waits for the witness, and what it put aside."""
+
+    data: ChanceCalled
+    actor: str
+    automatic: bool
+    at: int
+    turn: int
+    phase: str
+    waiting_for: Players
+    deadline: int | None
 
 
 @dataclass(repr=False)
@@ -113,6 +128,7 @@ class State:
     deadline: int | None = None
     deadline_set_at: int = 0
     cut: bool = False
+    cut_at: int = 0  # where, until a card is drawn
     answered: Players = ()
     paid: Players = ()
 
@@ -133,6 +149,14 @@ class State:
     voided: Mapping[str, int] = field(default_factory=dict)  # what a void wrote off in place of a refund
     rematch: str | None = None
 
+    # At a witnessed table
+    call: OpenCall | None = None
+    last_call: OpenCall | None = None
+    calls: int = 0  # that were answered
+    digest: str = ""  # for the open call, or once the game is over for closing
+    undigested: tuple[Event, ...] = ()
+    closing: WitnessClosed | None = None
+
     def __repr__(self) -> str:
         # A state can end up in a log line, and holds every secret.
         return f"<State of {self.id} at version {self.version}: {self.phase}>"
@@ -144,6 +168,10 @@ class State:
     @property
     def settled(self) -> bool:
         return self.phase == "over" and not self.debts and not self.closed_pools
+
+    @property
+    def awaits_closing(self) -> bool:
+        return self.table.witness is not None and self.phase == "over" and self.closing is None
 
     def copy(self) -> State:
         state = object.__new__(State)

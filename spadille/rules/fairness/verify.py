@@ -10,25 +10,27 @@ from spadille.rules.decider import decide, fold
 from spadille.rules.declaring import Audience, CommandData, EventData
 from spadille.rules.engine.reducers import debt_paid
 from spadille.rules.engine.state import State
+from spadille.rules.engine.witnessing import called_body
 from spadille.rules.fairness.proof import Unsound, optional_text, read_event, required
+from spadille.rules.fairness.witness import SignatureCheck, WitnessCheck
 from spadille.rules.model import ADMIN, TABLE, Command, Event, Json, Refusal, UnknownRules
 from spadille.rules.opening import create, rules_for
-from spadille.rules.variants import EVENTS, rules_of, typed
+from spadille.rules.variants import EVENTS, MOVES, rules_of, typed
 
 # Only some viewers get the fields of these audiences, and none of those fields decides anything.
 _ROLE_BOUND = (Audience.HOST, Audience.HOUSE, Audience.ADMIN)
 _STAND_IN_INVITE = "withheld"
 
 
-def verify_events(events: Iterable[Event]) -> State:
+def verify_events(events: Iterable[Event], is_signed: SignatureCheck | None = None) -> State:
     """The state that a sound log ends in. The game may be live, if the events are stored ones and so have the seed."""
-    return _replay(events, None)
+    return _replay(events, None, is_signed)
 
 
-def verify_proof(document: object) -> State:
+def verify_proof(document: object, is_signed: SignatureCheck | None = None) -> State:
     shown = required(document, "events", list, 1)
     assert isinstance(document, dict)
-    state = _replay(_events_of(document, shown), required(document, "client_seeds", list, 1))
+    state = _replay(_events_of(document, shown), required(document, "client_seeds", list, 1), is_signed)
     if not state.over:
         raise Unsound(state.version + 1, "the proof stops before the game is over")
     last = required(document, "version", int, 1) if "version" in document else state.version
@@ -51,11 +53,12 @@ def _events_of(document: Json, shown: list[Any]) -> Iterator[Event]:
         yield event
 
 
-def _replay(events: Iterable[Event], client_seeds: list[Any] | None) -> State:
+def _replay(events: Iterable[Event], client_seeds: list[Any] | None, is_signed: SignatureCheck | None) -> State:
     # Read one at a time, so that a fault is never reported ahead of an earlier one.
     log = _in_order(events)
     state: State | None = None
     sat_at: dict[str, int] = {}
+    witness = WitnessCheck(is_signed)
     for first in log:
         expected = decide_again(state, first)
         state = fold(state, expected)
@@ -65,6 +68,7 @@ def _replay(events: Iterable[Event], client_seeds: list[Any] | None) -> State:
             _compare_seeds(state, client_seeds, sat_at)
             client_seeds = None
         _compare(first, expected[0])
+        witness.check(state, expected[0])
         for due in expected[1:]:
             found = next(log, None)
             if found is None:
@@ -137,6 +141,8 @@ def _command_behind(state: State, event: Event) -> Command:
     by = optional_text(event.data, "by", event.version) if event.actor == ADMIN else None
     if event.type == ev.DeadlineExtended.NAME and event.actor != ADMIN:
         return commands.Tick(outage_ended_at=event.at + 1).sent_by(TABLE, event.at)
+    if event.automatic and event.type == ev.GameCancelled.NAME and state.call:
+        return commands.GiveUpCall(state.call.data.number).sent_by(TABLE, event.at)
     if event.automatic:
         return commands.Tick().sent_by(TABLE, event.at)
     return _move_behind(state, typed(event), event.version).sent_by(event.actor, event.at, transaction_id, by)
@@ -157,11 +163,21 @@ def _move_behind(state: State, data: EventData, version: int) -> CommandData:
             return commands.Void() if data.voided else commands.Cancel(optional_text(stored, "reason", version))
         case ev.PayoutCompleted():
             return commands.RecordPayout(debt_paid(state, data))
+        case ev.ChanceCalled():
+            if data.count is not None:
+                required(stored, "count", int, version)
+            return MOVES[data.move].read(called_body(data))
+        case ev.WitnessClosed():
+            return commands.CloseWitness(data.seed, data.calls, data.signature)
+    return _repeated_in(data, version)
+
+
+def _repeated_in(data: EventData, version: int) -> CommandData:
+    """Most first events repeat their command's required fields, under the same names."""
     if data.BEGINS is None:
         raise Unsound(version, "no move begins with an event of this type")
-    # Any other event repeats its command's required fields, under the same names.
-    needed = [field for field in data.BEGINS.FIELDS if field.default is MISSING]
-    return data.BEGINS.read({field.name: required(stored, field.name, _plain(field.type), version) for field in needed})
+    needed = {field.name: _plain(field.type) for field in data.BEGINS.FIELDS if field.default is MISSING}
+    return data.BEGINS.read({name: required(vars(data), name, kind, version) for name, kind in needed.items()})
 
 
 def _plain(hint: Any) -> Any:

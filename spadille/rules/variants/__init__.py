@@ -3,7 +3,7 @@
 from spadille.rules.declaring import CommandData, EventData
 from spadille.rules.engine.state import State
 from spadille.rules.events import GameCreated
-from spadille.rules.model import Event, Json, UnknownRules
+from spadille.rules.model import WITNESS, Event, Json, UnknownRules
 from spadille.rules.variants.ace_of_death import AceOfDeath
 from spadille.rules.variants.ace_of_spades import AceOfSpades
 from spadille.rules.variants.assassin_ace import AssassinAce
@@ -33,7 +33,7 @@ EVENTS: dict[str, type[EventData]] = {
 EVENT_TYPES = tuple(EVENTS)
 MOVES: dict[str, type[CommandData]] = {name: rule.move for game in _GAMES for name, rule in game.rule_for.items()}
 PROMPTS = {phase: asked for game in _GAMES for phase, asked in game.prompts.items()}
-PHASES = ("lobby", "turn", *PROMPTS, "over")
+PHASES = ("lobby", "turn", *PROMPTS, WITNESS, "over")
 
 
 def rules_of(state: State) -> Variant:

@@ -13,7 +13,7 @@ from spadille.rules.engine.reducers import COMMON_REDUCERS, Reducer
 from spadille.rules.engine.seating import TABLE_MOVES
 from spadille.rules.engine.state import OwnState, Players, State
 from spadille.rules.limits import MAX_PLAYERS
-from spadille.rules.model import Event, Json
+from spadille.rules.model import WITNESS, Event, Json
 
 
 class Variant(Rules):
@@ -33,7 +33,7 @@ class Variant(Rules):
 
     def __init__(self) -> None:
         self.rule_for = {rule.move.NAME: rule for rule in (*self.moves, *TABLE_MOVES)}
-        self.open_in = {phase: self._open_in(phase) for phase in ("lobby", "turn", *self.prompts, "over")}
+        self.open_in = {phase: self._open_in(phase) for phase in ("lobby", "turn", *self.prompts, WITNESS, "over")}
         self.reducers = {**COMMON_REDUCERS, **{event.NAME: (event, self._reducer(event)) for event in self.events}}
 
     def _open_in(self, phase: str) -> dict[str, Rule[Any]]:

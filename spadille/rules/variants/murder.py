@@ -10,7 +10,7 @@ from spadille.rules.declaring import Audience, Card, EventData, Id, chosen, publ
 from spadille.rules.engine.moves import DRAW_ONE, PASS
 from spadille.rules.engine.options import COMMON_OPTIONS, RE_ANTE
 from spadille.rules.engine.play import Play, Rule
-from spadille.rules.engine.reducers import answered
+from spadille.rules.engine.reducers import answered, take_from_deck
 from spadille.rules.engine.side_bets import SIDE_BET
 from spadille.rules.engine.state import OwnState, Players, State
 from spadille.rules.events import CardsDrawn, DeckShuffled, OfPlayer
@@ -139,7 +139,7 @@ class Murder(Variant):
             case MurderCommitted():
                 own.last_murder = data
                 if data.from_deck:
-                    state.deck = state.deck[1:]
+                    take_from_deck(state, [data.card])
                 if data.cop:
                     own.judges += (data.victim,)
             case VoteCast():

@@ -71,6 +71,8 @@ def view(state: State, viewer: Viewer, profiles: Mapping[str, Profile]) -> Json:
     rules.show(state, shown)
     if over:
         shown["server_seed"] = state.server_seed
+    if table.witness:
+        shown["witness"] = dict(table.witness)
     if table.invite and is_host(state, viewer):
         shown["invite"] = table.invite
     if is_house(viewer):

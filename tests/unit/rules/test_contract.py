@@ -9,12 +9,13 @@ from spadille import rules
 from spadille.rules import tell
 from tests.unit.rules.random_games import everyone, sample_games, states_of
 from tests.unit.rules.table import GAME_VECTORS, as_viewer, play_vector, playing
+from tests.unit.rules.witnessed import witnessed_games
 
 ROOT = Path(__file__).parents[3]
 
 
 def shown_events():
-    for game in sample_games() + [play_vector(vector)[0] for vector in GAME_VECTORS]:
+    for game in sample_games() + witnessed_games()[::6] + [play_vector(vector)[0] for vector in GAME_VECTORS]:
         live = [state for state in states_of(game) if not state.over][-1]
         for event in game.events:
             yield rules.show(event, live, as_viewer("stranger"))
@@ -38,7 +39,7 @@ def test_each_schema_has_exactly_the_fields_that_can_be_shown():
 
 def test_the_view_and_the_odds_fit_their_schemas_at_any_version():
     game_schema, odds_schema = views.Game(), views.Odds()
-    for game in sample_games()[::3]:
+    for game in sample_games()[::3] + witnessed_games()[::9]:
         actors = everyone(game)
         for state in states_of(game):
             view = rules.view(state, as_viewer(actors[state.version % len(actors)]), {})

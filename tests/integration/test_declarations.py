@@ -8,39 +8,42 @@ from pathlib import Path
 
 import pytest
 
-from events import codec
+from events.store import codec
 from spadille import rules
 from spadille.rules.declaring import EventData
 from spadille.rules.events import DeckCut
 from spadille.rules.fairness import verify
-from tests.rules.table import playing
+from tests.unit.rules.table import playing
 
 ROOT = Path(__file__).parents[2]
+
+
+def recorded(name):
+    lines = gzip.decompress((ROOT / f"tests/recorded/format-1/{name}.jsonl.gz").read_bytes()).splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def recorded_appends():
     """Each game's appends, as (last version, stored text)."""
     logs = {}
-    for line in gzip.decompress((ROOT / "tests/recorded/format-1/store.jsonl.gz").read_bytes()).splitlines():
-        command, name, *words = json.loads(line)
-        if command == "XADD" and (stored := next((word for word in words[2::2] if word.startswith("[1")), None)):
-            if name in logs or '["game_created"' in stored:
-                logs.setdefault(name, []).append((int(words[0].partition("-")[0]), stored))
+    for command, name, *words in recorded("store"):
+        stored = words[-1] if command == "XADD" else ""
+        if stored and (name in logs or '["game_created"' in stored):
+            logs.setdefault(name, []).append((int(words[0].partition("-")[0]), stored))
     return logs.values()
 
 
 def test_deciding_the_recorded_games_again_stores_the_same_bytes():
-    kinds = set()
-    for appends in recorded_appends():
+    logs = recorded_appends()
+    assert len(logs) == len(recorded("facts")[0]["views"])
+    for appends in logs:
         state = None
         for version, stored in appends:
-            recorded, again = codec.decode(version, stored), []
-            while len(again) < len(recorded):
-                events = verify.decide_again(state, recorded[len(again)])
+            found, again = codec.decode(version, stored), []
+            while len(again) < len(found):
+                events = verify.decide_again(state, found[len(again)])
                 state, again = rules.fold(state, events), again + events
             assert codec.encode(again).decode() == stored
-            kinds |= {event.type for event in again}
-    assert len(kinds) > 30
 
 
 def test_the_compact_events_keep_their_columns():
