@@ -42,7 +42,7 @@ class Ante(Move, name="ante", example={"client_seed": "k7Qm2xw9Zp4Tn1Bc"}):
 class Start(CommandData, name="start"):
     """Start before the table is full.
 
-    For the creator or the platform, once `min_players` sit.
+    For the creator, the `host` or the platform, once `min_players` sit.
     """
 
     SENDERS = (PLAYER, PLATFORM)
@@ -52,7 +52,8 @@ class Start(CommandData, name="start"):
 class Bots(CommandData, name="bots", example={"count": 3}):
     """Seat bots.
 
-    For the creator, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10 live tables.
+    For the creator or the `host`, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10
+    live tables.
     """
 
     OPERATION = "add_bots"

@@ -21,6 +21,7 @@ DEBIT_ID = "Of the debit, if money moved. For the platform and admins."
 IS_BOT = "The player is a bot, whose stake comes from no wallet."
 WHY = "Why the money moves."
 _BY = "Which admin key acted, if one did. For admins."
+_METADATA = "The platform's own notes on the table. For the platform and admins."
 _SEED = "In hex. Its SHA-256 is the commitment."
 
 
@@ -72,6 +73,11 @@ class GameCreated(EventData, name="game_created"):
     invite: str | None = shown_to(
         Audience.HOST, "Lets its holder see a private table and sit. For the creator and the platform.", default=None
     )
+    start_on_expiry: bool = public("With `min_players` seated, a lobby that runs out starts.", default=False)
+    max_draw: int | None = public("The most cards that a player may ask for in one draw.", default=None)
+    matched_bets: bool = public("A player's wrong bets lose at most the total of the right ones.", default=False)
+    metadata: dict[str, str] | None = shown_to(Audience.HOUSE, _METADATA, default=None)
+    is_rematch: bool = public("True if the table was opened as a rematch.", default=False)
     witness: Witness | None = public("Only at a witnessed table.", default=None)
 
     def sentence(self, say: Words) -> str:
@@ -265,6 +271,7 @@ class GameFinished(EventData, name="game_finished"):
     rake: Money = public("The house's share.")
     payouts: list[Payout] = public("Each winner's share.")
     server_seed: str = public(_SEED)
+    metadata: dict[str, str] | None = shown_to(Audience.HOUSE, _METADATA, default=None)
 
     def sentence(self, say: Words) -> str:
         rake = f", less a rake of {self.rake}" if self.rake else ""

@@ -6,13 +6,34 @@ from spadille.rules.chance import SEED_BYTES, commitment_to
 from spadille.rules.engine.options import Option, whole_number
 from spadille.rules.engine.state import State, Table
 from spadille.rules.events import GameCreated, Witness
-from spadille.rules.limits import MAX_AMOUNT, MAX_CLOCK_SECONDS, MAX_PLAYERS
-from spadille.rules.model import DEFAULT_WALLET, PLAY_MONEY, RULES_VERSION, Body, Event, Json, UnknownRules, invalid
+from spadille.rules.limits import (
+    MAX_AMOUNT,
+    MAX_CLOCK_SECONDS,
+    MAX_DECK,
+    MAX_METADATA_ENTRIES,
+    MAX_METADATA_NAME,
+    MAX_METADATA_VALUE,
+    MAX_PLAYERS,
+)
+from spadille.rules.model import (
+    DEFAULT_WALLET,
+    PLATFORM,
+    PLAY_MONEY,
+    RULES_VERSION,
+    Body,
+    Event,
+    Json,
+    Refusal,
+    UnknownRules,
+    invalid,
+)
 from spadille.rules.variants import DEFAULT_VARIANT, VARIANTS
 from spadille.rules.variants.base import Variant
 from spadille.witness_protocol import is_hex
 
 DEFAULT_MAX_PLAYERS = 8
+_METADATA_NAME = f"[A-Za-z0-9_.-]{{1,{MAX_METADATA_NAME}}}"
+_METADATA_VALUE = rf"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{{0,{MAX_METADATA_VALUE}}}"
 
 
 def create(game_id: str, settings: Body, actor: str, at: int, server_seed: bytes) -> list[Event]:
@@ -26,10 +47,11 @@ def create(game_id: str, settings: Body, actor: str, at: int, server_seed: bytes
     private = bool(given.get("private"))
     lobby_seconds = whole_number(given.get("lobby_seconds", 1800), 1, MAX_CLOCK_SECONDS, "lobby_seconds")
     max_side_bet = given.get("max_side_bet")
+    options = _options(rules, given.get("options", {}), least)
     created = GameCreated(
         game_id=game_id,
         variant=rules.id,
-        options=_options(rules, given.get("options", {}), least),
+        options=options,
         ante=whole_number(given.get("ante", 0), 0, MAX_AMOUNT, "ante"),
         currency=_currency(given.get("currency", PLAY_MONEY)),
         min_players=least,
@@ -46,6 +68,11 @@ def create(game_id: str, settings: Body, actor: str, at: int, server_seed: bytes
         commitment=commitment_to(server_seed),
         server_seed=server_seed.hex(),
         invite=given.get("invite") if private else None,
+        start_on_expiry=bool(given.get("start_on_expiry")),
+        max_draw=_max_draw(given["max_draw"], rules.least_max_draw(options)) if "max_draw" in given else None,
+        matched_bets=bool(given.get("matched_bets")),
+        metadata=_metadata(given["metadata"], actor) if "metadata" in given else None,
+        is_rematch=bool(given.get("is_rematch")),
         witness=_witness(given["witness"]) if "witness" in given else None,
     )
     return [Event(1, created.NAME, at, actor, False, created.stored())]
@@ -81,6 +108,11 @@ def first_state(event: Event | None) -> State:
         creator=event.actor,
         created_at=event.at,
         wallet=getattr(created, "wallet", DEFAULT_WALLET),  # A player's copy of the log does not say.
+        start_on_expiry=created.start_on_expiry,
+        max_draw=created.max_draw,
+        matched_bets=created.matched_bets,
+        metadata=created.metadata,
+        is_rematch=created.is_rematch,
         witness=created.witness,
     )
     return State(
@@ -106,6 +138,27 @@ def _player_range(rules: Variant, given: Body) -> tuple[int, int]:
     if least > most:
         raise invalid(f"min_players cannot be more than max_players, which is {most}.", "min_players")
     return least, most
+
+
+def _max_draw(value: object, least: int) -> int:
+    most = whole_number(value, 1, MAX_DECK, "max_draw")
+    if most < least:
+        raise invalid(f"A dare at this table takes {least} cards. Give at least that, or lower the dare.", "max_draw")
+    return most
+
+
+def _metadata(given: object, creator: str) -> dict[str, str] | None:
+    if creator != PLATFORM:
+        raise Refusal("forbidden", "Only the platform may set metadata.")
+    if not isinstance(given, dict) or len(given) > MAX_METADATA_ENTRIES:
+        raise invalid(f"Give an object of up to {MAX_METADATA_ENTRIES} strings by name.", "metadata")
+    for name, value in given.items():
+        if not re.fullmatch(_METADATA_NAME, name):
+            raise invalid(f"A name has 1 to {MAX_METADATA_NAME} letters, digits, _, . and -.", "metadata")
+        if not isinstance(value, str) or not re.fullmatch(_METADATA_VALUE, value):
+            why = f"Give text of up to {MAX_METADATA_VALUE} characters, with no control characters."
+            raise invalid(why, "metadata", name)
+    return dict(given) or None
 
 
 def _witness(given: Body) -> Witness:
@@ -159,6 +212,9 @@ def settings_of(table: Table) -> Json:
         "max_side_bet": table.max_side_bet,
         "private": table.private,
         "reserved": list(table.reserved) or None,
+        "start_on_expiry": table.start_on_expiry,
+        "max_draw": table.max_draw,
+        "matched_bets": table.matched_bets,
     }
 
 

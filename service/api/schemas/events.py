@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from marshmallow import Schema, fields, validate
 
-from service.api.schemas.game_fields import card, flag, moment, money, nested, number, one_of, text
+from service.api.schemas.game_fields import card, flag, moment, money, named_texts, nested, number, one_of, text
 from spadille.rules import EVENTS, VARIANT_NAMES, declaring, describe_variants
 from spadille.rules.variants import PROMPTS
 
@@ -46,6 +46,7 @@ _SIMPLE: dict[Any, Any] = {
     str: text,
     int: number,
     bool: flag,
+    dict[str, str]: named_texts,
     declaring.Card: card,
     declaring.Money: money,
     declaring.Deadline: moment,

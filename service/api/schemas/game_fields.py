@@ -49,6 +49,10 @@ def texts(description: str, **extra: Any) -> fields.List[str]:
     return fields.List(fields.String(), **_about(description, extra))
 
 
+def named_texts(description: str, **extra: Any) -> fields.Dict:
+    return fields.Dict(values=fields.String(), **_about(description, extra))
+
+
 def nested(schema: type[Schema], description: str, **extra: Any) -> fields.Nested:
     return fields.Nested(schema, **_about(description, extra))
 

@@ -22,7 +22,7 @@ from service.api.schemas.fields import (
     whole,
 )
 from service.api.schemas.views import Game, Variant
-from spadille.rules import STATUSES, VARIANT_NAMES
+from spadille.rules import STATUSES, VARIANT_NAMES, limits
 
 WEEK_SECONDS = 604_800
 MAX_SEATS = 100
@@ -54,6 +54,30 @@ class NewGame(Body):
         validate=validate.Length(1, MAX_SEATS),
         allow_none=True,
         metadata={"description": "Only these players may sit. For the platform alone."},
+    )
+    start_on_expiry = Flag(metadata={"description": "With `min_players` seated, a lobby that runs out starts."})
+    max_draw = whole(
+        1,
+        limits.MAX_DECK,
+        "The most cards that a player may ask for in one draw; null is no limit. It does not bind a die, and cannot be "
+        "below a dare.",
+        allow_none=True,
+    )
+    matched_bets = Flag(
+        metadata={
+            "description": "A player's wrong side bets lose, together, at most the total of the right ones.",
+            "default": False,
+        }
+    )
+    metadata = fields.Dict(
+        values=fields.Raw(
+            metadata={"type": "string", "maxLength": limits.MAX_METADATA_VALUE}
+        ),  # The rules check these.
+        metadata={
+            "description": f"For the platform alone: up to {limits.MAX_METADATA_ENTRIES} strings, each under a name of "
+            f"up to {limits.MAX_METADATA_NAME} letters, digits, `_`, `.` and `-`. Players never see it, and a rematch "
+            "does not keep it."
+        },
     )
 
 

@@ -10,7 +10,7 @@ from spadille.rules.variants.murder import MurderCommitted, Vote
 
 __all__ = ["Game", "Odds", "Options", "Variant"]
 
-_NOT_IN_A_VIEW = ("game_id", "invited", "deadline", "rules_version")
+_NOT_IN_A_VIEW = ("game_id", "invited", "deadline", "rules_version", "is_rematch", "max_draw")
 
 
 class TableSettings(Schema):
@@ -105,6 +105,11 @@ class PlayerResult(Schema):
     player = text("The player's id.")
     staked = money("Antes, re-antes, buy-backs and side bets.")
     won = money("All that comes back: the pot, a dare, side bets and refunds.")
+    place = number(
+        "1 for a winner. Those who went out together share one, and the next is skipped. Null after a cancel.",
+        allow_none=True,
+        required=False,
+    )
 
 
 class Game(TableSettings):
@@ -113,6 +118,15 @@ class Game(TableSettings):
     id = text("The game's id.")
     version = number("The last event that this view includes.")
     creator = text("A player id, or `platform`.")
+    host = text(
+        "Who is expected to start the table and add bots. The creator; but once they have sat and left, or at a "
+        "rematch while they are not seated, the longest-seated person. Null at a table opened for a match.",
+        allow_none=True,
+        required=False,
+    )
+    max_draw = number(
+        "The most cards that a player may ask for in one draw. Null is no limit.", allow_none=True, required=False
+    )
     created_at = moment("When the table was opened.")
     status = one_of(STATUSES, "An open table seats players.")
     phase = one_of(

@@ -5,6 +5,7 @@ from random import Random
 from spadille.rules.commands import Extend, Tick
 from spadille.rules.engine.actions import make_move, open_moves
 from spadille.rules.engine.play import Play
+from spadille.rules.engine.seating import start_by_itself
 from spadille.rules.engine.state import State
 from spadille.rules.events import DeadlineExtended, PlayerAway
 from spadille.rules.model import TABLE
@@ -30,7 +31,10 @@ def tick(play: Play, chore: Tick) -> None:
         extend(play, Extend())
     elif state.phase == "lobby":
         play.automatic = True
-        play.cancel("lobby_expired")
+        if state.table.start_on_expiry and len(state.seats) >= state.table.min_players:
+            start_by_itself(play)
+        else:
+            play.cancel("lobby_expired")
     else:
         _move_bots(play, chore.luck)
         if _is_due(play):

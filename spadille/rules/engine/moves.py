@@ -7,6 +7,7 @@ from spadille.rules.engine.guards import Denial, waited_for
 from spadille.rules.engine.play import ANY_PROMPT, Play, Rule
 from spadille.rules.engine.state import State
 from spadille.rules.events import DeckCut, PlayerPassed
+from spadille.rules.limits import MAX_DECK
 from spadille.rules.model import Json, Refusal, invalid
 
 _BOLD_DRAW = 12
@@ -33,12 +34,18 @@ def make_draw(play: Play, player: str, move: Draw) -> None:
     play.rules.draw(play, player, move)
 
 
+def largest_draw(state: State) -> int:
+    return min(len(state.deck), state.table.max_draw or MAX_DECK)
+
+
 def count_choices(state: State, actor: str) -> Json:
-    return {"count": {"min": 1, "max": len(state.deck)}}
+    return {"count": {"min": 1, "max": largest_draw(state)}}
 
 
 def chosen_count(state: State, move: Draw) -> int:
-    count = move.count or 1
+    count, most = move.count or 1, state.table.max_draw
+    if most and count > most:
+        raise invalid(f"This table's max_draw is {most}. Ask for no more cards than that.", "count")
     if count > len(state.deck):
         raise Refusal("not_enough_cards", f"Draw at most what is left of the deck: {len(state.deck)}.")
     return count

@@ -172,7 +172,9 @@ class Play:
         rake = state.pot * state.table.options["rake_bps"] // 10_000
         share, odd = divmod(state.pot - rake, len(winners))
         amounts = {winner: share + (place < odd) for place, winner in enumerate(winners)}
-        self.emit(ev.GameFinished(list(winners), state.pot, rake, payouts(amounts), state.server_seed))
+        self.emit(
+            ev.GameFinished(list(winners), state.pot, rake, payouts(amounts), state.server_seed, state.table.metadata)
+        )
 
     def cancel(self, reason: str | None) -> None:
         state = self.state

@@ -102,6 +102,7 @@ def _seats(state: State, data: SeatEvent, event: Event) -> None:
         case ev.PlayerEliminated():
             state.still_in, state.waiting_for = _but(state.still_in, player), _but(state.waiting_for, player)
             state.out = {**state.out, player: data.cause}
+            state.out_in_turn = {**state.out_in_turn, player: state.turn}
         case ev.DealerChanged():
             state.dealer = player
         case ev.PlayerLeft():

@@ -76,11 +76,15 @@ def _sit(play: Play, player: str, client_seed: str, *, bot: bool) -> None:
     table = play.state.table
     play.act(AntePaid(player, table.ante, "ante", bot, client_seed, play.debit_id(table.ante, bot)))
     if len(play.state.seats) == table.max_players:
-        play.actor = TABLE
-        try:
-            start(play)
-        except NeedsCall:
-            play.act(ChanceCalled(1, Start.NAME))
+        start_by_itself(play)
+
+
+def start_by_itself(play: Play) -> None:
+    play.actor = TABLE
+    try:
+        start(play)
+    except NeedsCall:
+        play.act(ChanceCalled(1, Start.NAME))
 
 
 def _ante(play: Play, player: str, move: Ante) -> None:
@@ -98,9 +102,9 @@ def start(play: Play) -> None:
 
 
 def _host(state: State, actor: str) -> Denial | None:
-    if actor in (state.table.creator, PLATFORM):
+    if actor in (state.table.creator, PLATFORM) or actor == state.host:
         return None
-    return "forbidden", "Only the table's creator or the platform can start it."
+    return "forbidden", "Only the table's creator, its host or the platform can start it."
 
 
 def _may_start(state: State, actor: str) -> Denial | None:
@@ -110,8 +114,8 @@ def _may_start(state: State, actor: str) -> Denial | None:
 
 
 def _host_of_bots(state: State, actor: str) -> Denial | None:
-    if actor != state.table.creator:
-        return "forbidden", "Only the table's creator can add bots."
+    if actor not in (state.table.creator, state.host):
+        return "forbidden", "Only the table's creator or its host can add bots."
     if state.table.currency != PLAY_MONEY:
         return "forbidden", f"Bots play for {PLAY_MONEY} only."
     if state.table.reserved:

@@ -1,5 +1,7 @@
 """Those who are out bet on who draws the Ace next."""
 
+from collections import Counter
+
 from spadille.rules.commands import NewSideBet, Settle
 from spadille.rules.engine.guards import Denial
 from spadille.rules.engine.play import IN_PLAY, Play, Rule, payouts
@@ -61,10 +63,12 @@ def _bet(play: Play, player: str, move: NewSideBet) -> None:
     play.act(SideBetPlaced(player, move.on, move.amount, "side_bet", play.state.pool, play.debit_id(move.amount)))
 
 
-def share_out(pool: ClosedPool) -> dict[str, int]:
+def share_out(pool: ClosedPool, matched: bool) -> dict[str, int]:
     """What each player gets: the right bets share the pool by largest remainder, or else all bets go back."""
     sharing = [bet for bet in pool.bets if bet.on == pool.drawer] or pool.bets
-    total, backed = sum(bet.amount for bet in pool.bets), sum(bet.amount for bet in sharing)
+    backed = sum(bet.amount for bet in sharing)
+    returned = _unmatched(pool, backed) if matched else {}
+    total = sum(bet.amount for bet in pool.bets) - sum(returned.values())
     shares = [divmod(total * bet.amount, backed) for bet in sharing]
     odd_units = total - sum(floor for floor, _ in shares)
     # The sort is stable, so the earlier of two equal remainders comes first.
@@ -72,12 +76,24 @@ def share_out(pool: ClosedPool) -> dict[str, int]:
     amounts: dict[str, int] = {}
     for index, bet in enumerate(sharing):
         amounts[bet.player] = amounts.get(bet.player, 0) + shares[index][0] + (index in rounded_up)
+    for player, amount in returned.items():
+        amounts[player] = amounts.get(player, 0) + amount
     return amounts
+
+
+def _unmatched(pool: ClosedPool, backed: int) -> dict[str, int]:
+    """How far each player's wrong bets, together, go beyond the total of the right ones."""
+    wrong = Counter[str]()
+    for bet in pool.bets:
+        if bet.on != pool.drawer:
+            wrong[bet.player] += bet.amount
+    return {player: amount - backed for player, amount in wrong.items() if amount > backed}
 
 
 def settle(play: Play, chore: Settle) -> None:
     if pool := play.state.closed_pools.get(chore.pool):
-        won, shares = any(bet.on == pool.drawer for bet in pool.bets), payouts(share_out(pool))
+        won = any(bet.on == pool.drawer for bet in pool.bets)
+        shares = payouts(share_out(pool, play.state.table.matched_bets))
         play.emit(SideBetsSettled(chore.pool, pool.drawer, shares, "side_bet_win" if won else "refund"))
 
 

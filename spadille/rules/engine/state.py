@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from spadille.rules.cards import Cards
 from spadille.rules.events import CardsDrawn, ChanceCalled, Owed, Witness, WitnessClosed
-from spadille.rules.model import Event
+from spadille.rules.model import TABLE, Event
 
 Players = tuple[str, ...]
 
@@ -33,6 +33,11 @@ class Table:
     creator: str
     created_at: int
     wallet: str  # which one holds the money: the rules only remember it
+    start_on_expiry: bool
+    max_draw: int | None
+    matched_bets: bool
+    metadata: dict[str, str] | None = field(repr=False)
+    is_rematch: bool
     witness: Witness | None
 
 
@@ -109,6 +114,7 @@ class State:
     bots: frozenset[str] = frozenset()
     still_in: Players = ()  # in seat order
     out: Mapping[str, str] = field(default_factory=dict)  # player -> cause, earliest first
+    out_in_turn: Mapping[str, int] = field(default_factory=dict)  # the last time, for those who came back too
     sittings: Mapping[str, int] = field(default_factory=dict)  # has those who left the lobby too
     away: frozenset[str] = frozenset()
     absences: Mapping[str, int] = field(default_factory=dict)
@@ -172,6 +178,17 @@ class State:
     @property
     def awaits_closing(self) -> bool:
         return self.table.witness is not None and self.phase == "over" and self.closing is None
+
+    @property
+    def host(self) -> str | None:
+        """Who is expected to start the table and add bots. Nobody, at one that the service opened for a match."""
+        creator = self.table.creator
+        if creator == TABLE:
+            return None
+        seated = creator in self.seats
+        if self.sittings.get(creator, 0) > seated or (self.table.is_rematch and not seated):
+            return next((player for player in self.seats if player not in self.bots), creator)
+        return creator
 
     def copy(self) -> State:
         state = object.__new__(State)

@@ -57,6 +57,10 @@ class Variant(Rules):
     def show(self, state: State, view: Json) -> None:
         """Fills in this game's part of a view. Only `view["you"]` may be given a secret, and only that player's."""
 
+    def least_max_draw(self, options: Json) -> int:
+        """The lowest `max_draw` that leaves these options their meaning."""
+        return 1
+
     def whole_deck(self, state: State) -> Cards:
         return PACK + JOKERS[: state.table.options.get("jokers", 0)]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from spadille.rules.cards import ACE, Cards, is_joker
 from spadille.rules.commands import Draw
 from spadille.rules.declaring import Card, EventData, public
-from spadille.rules.engine.moves import CUT, DRAW_ANY, PASS, chosen_count
+from spadille.rules.engine.moves import CUT, DRAW_ANY, PASS, chosen_count, largest_draw
 from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, RE_ANTE, Option
 from spadille.rules.engine.play import Play, Rule
 from spadille.rules.engine.reducers import without
@@ -124,4 +124,4 @@ class Suicide(Variant):
                 break
 
     def draw_counts(self, state: State) -> Iterable[int]:
-        return range(1, len(state.deck) + 1)
+        return range(1, largest_draw(state) + 1)

@@ -85,6 +85,10 @@ class WhoDaresWins(Suicide):
             case _:
                 super().reduce(state, data, event)
 
+    def least_max_draw(self, options: Json) -> int:
+        dares: list[int] = [options["dare_cards"], *options["dare_cards_by_players"].values()]
+        return max(dares)
+
     def show(self, state: State, view: Json) -> None:
         super().show(state, view)
         view["dare"] = {"cards": _dare_cards(state), "taken_by": list(Dares.of(state).taken_by)}

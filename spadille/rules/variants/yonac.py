@@ -11,7 +11,7 @@ from spadille.rules.cards import ACE, CLUB, DIAMOND, HEART, Cards, is_ace, is_jo
 from spadille.rules.commands import Draw, Move
 from spadille.rules.declaring import Card, EventData, public
 from spadille.rules.engine.guards import Denial, waited_for
-from spadille.rules.engine.moves import CUT, bot_draw, chosen_count, count_choices, make_draw
+from spadille.rules.engine.moves import CUT, bot_draw, chosen_count, count_choices, largest_draw, make_draw
 from spadille.rules.engine.options import COMMON_OPTIONS, JOKERS, Option
 from spadille.rules.engine.play import Play, Rule
 from spadille.rules.engine.reducers import without
@@ -295,7 +295,7 @@ class Yonac(Variant):
             _keep_set(play, player, move.prefer or HEART)
 
     def draw_counts(self, state: State) -> Iterable[int]:
-        return range(1, len(state.deck) + 1)
+        return range(1, largest_draw(state) + 1)
 
     def ace_by_turn(self, state: State) -> Iterable[Fraction]:
         jokers, diamond = sum(map(is_joker, state.deck)), DIAMOND in state.deck

@@ -39,6 +39,7 @@ def view(state: State, viewer: Viewer, profiles: Mapping[str, Profile]) -> Json:
         "version": state.version,
         **settings_of(table),
         "creator": table.creator,
+        "host": state.host,
         "created_at": rfc3339(table.created_at),
         "status": state.status,
         "phase": state.phase,
@@ -76,7 +77,7 @@ def view(state: State, viewer: Viewer, profiles: Mapping[str, Profile]) -> Json:
     if table.invite and is_host(state, viewer):
         shown["invite"] = table.invite
     if is_house(viewer):
-        shown["wallet"] = table.wallet
+        shown["wallet"], shown["metadata"] = table.wallet, dict(table.metadata or {})
         for seat in shown["players"]:
             seat["external_id"] = profile.external_id if (profile := profiles.get(seat["id"])) else None
     return shown
@@ -108,14 +109,30 @@ def _side_bets(state: State, offered: bool) -> Json:
     }
 
 
+def _places(state: State) -> dict[str, int]:
+    """Winners, then others who were still in, then by how long they lasted. Equals share the better place."""
+    lasted = {
+        player: (
+            player in state.winners,
+            player not in state.out,
+            state.out_in_turn[player] if player in state.out else 0,
+        )
+        for player in state.seats
+    }
+    ranked = sorted(lasted.values(), reverse=True)
+    return {player: ranked.index(standing) + 1 for player, standing in lasted.items()}
+
+
 def _results(state: State) -> list[Json]:
     # A closed pool's shares are already certain, so the results need not change when a worker settles it.
-    pending = [share_out(pool) for pool in state.closed_pools.values()]
+    pending = [share_out(pool, state.table.matched_bets) for pool in state.closed_pools.values()]
+    places = _places(state) if state.winners else {}
     return [
         {
             "player": player,
             "staked": state.staked[player],
             "won": state.won.get(player, 0) + sum(shares.get(player, 0) for shares in pending),
+            "place": places.get(player),
         }
         for player in state.seats
     ]

@@ -68,7 +68,7 @@ def test_the_lobby_seats_refunds_and_starts():
     game.do("c", "ante", client_seed="third")
 
     game.do("a", "leave")
-    assert [game.refusal(actor, "start") for actor in ("b", ADMIN, PLATFORM)] == ["forbidden", "forbidden", None]
+    assert [game.refusal(actor, "start") for actor in ("c", ADMIN, PLATFORM)] == ["forbidden", "forbidden", None]
     assert kinds(game.do("a", "start")) == ["game_started", "deck_shuffled", "turn_started"]
 
     assert (game.state.seats, game.state.client_seeds, game.state.pot) == (("b", "c"), ("second", "third"), 200)
