@@ -147,6 +147,7 @@ class Rematch(CommandData, name="rematch"):
     SENDERS = (PLAYER, PLATFORM)
     REFUSALS = ("not_seated", "stake_limit", "limit_reached")
     game_id: str
+    replaces: str | None = None  # The rematch so far, if the house has seen that it was cancelled in its lobby.
 
 
 # The table's own work, and an admin's repairs. No game lists them, so they have no route among the moves.

@@ -147,7 +147,7 @@ def _game(state: State, data: GameEvent, event: Event) -> None:
             state.cancel_reason, state.pot, state.bets = data.reason, 0, ()
             _owe(state, event, data.refunds, "refund")
         case ev.RematchOpened():
-            state.rematch = data.game_id
+            state.rematch, state.rematches = data.game_id, state.rematches + 1
 
 
 def _witness(state: State, data: WitnessEvent, event: Event) -> None:

@@ -17,7 +17,12 @@ from spadille.rules.events import (
     PlayerResumed,
     RematchOpened,
 )
-from spadille.rules.limits import MAX_ABSENCES_PER_PLAYER, MAX_SITTINGS_PER_LOBBY, MAX_SITTINGS_PER_PLAYER
+from spadille.rules.limits import (
+    MAX_ABSENCES_PER_PLAYER,
+    MAX_REMATCHES,
+    MAX_SITTINGS_PER_LOBBY,
+    MAX_SITTINGS_PER_PLAYER,
+)
 from spadille.rules.model import ADMIN, HOUSE, PLATFORM, PLAY_MONEY, TABLE, WITNESS, Json, Refusal, invalid
 
 
@@ -182,8 +187,12 @@ def _took_part(state: State, actor: str) -> Denial | None:
 
 
 def _rematch(play: Play, actor: str, move: Rematch) -> None:
-    if play.state.rematch is None:
-        play.act(RematchOpened(move.game_id))
+    state = play.state
+    if state.rematch not in (None, move.replaces) or state.rematch == move.game_id:
+        return
+    if state.rematches >= MAX_REMATCHES:
+        raise Refusal("limit_reached", f"This game has had {MAX_REMATCHES} rematches. Open a new table.")
+    play.act(RematchOpened(move.game_id))
 
 
 TABLE_MOVES: tuple[Rule[Any], ...] = (

@@ -154,6 +154,7 @@ class State:
     cancel_reason: str | None = None
     voided: Mapping[str, int] = field(default_factory=dict)  # what a void wrote off in place of a refund
     rematch: str | None = None
+    rematches: int = 0
 
     # At a witnessed table
     call: OpenCall | None = None

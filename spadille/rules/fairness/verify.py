@@ -164,12 +164,18 @@ def _move_behind(state: State, data: EventData, version: int) -> CommandData:
         case ev.PayoutCompleted():
             return commands.RecordPayout(debt_paid(state, data))
         case ev.ChanceCalled():
-            if data.count is not None:
-                required(stored, "count", int, version)
-            return MOVES[data.move].read(called_body(data))
+            return _called(data, version)
+        case ev.RematchOpened():
+            return commands.Rematch(required(stored, "game_id", str, version), state.rematch)
         case ev.WitnessClosed():
             return commands.CloseWitness(data.seed, data.calls, data.signature)
     return _repeated_in(data, version)
+
+
+def _called(called: ev.ChanceCalled, version: int) -> CommandData:
+    if called.count is not None:
+        required(vars(called), "count", int, version)
+    return MOVES[called.move].read(called_body(called))
 
 
 def _repeated_in(data: EventData, version: int) -> CommandData:

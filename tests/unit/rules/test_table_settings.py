@@ -186,3 +186,15 @@ def test_places_where_nobody_goes_out_and_after_a_cancel():
     game.draws("a", "AS")
     cancelled.do(ADMIN, "cancel")
     assert (places(game), places(cancelled)) == ([1, 2, 2], [None] * 3)
+
+
+def test_a_rematch_is_replaced_only_by_name_and_only_so_often():
+    game = playing()
+    game.do(ADMIN, "cancel")
+    game.do("a", "rematch", game_id="r1")
+    assert game.do("b", "rematch", game_id="r2") == game.do("b", "rematch", game_id="r2", replaces="other") == []
+    assert game.do("b", "rematch", game_id="r1", replaces="r1") == []
+    for number in range(1, 20):
+        game.do("b", "rematch", game_id=f"r{number + 1}", replaces=f"r{number}")
+    assert game.view()["rematch"] == verify_proof(game.proof("a")).rematch == "r20"
+    assert game.refusal("b", "rematch", game_id="r21", replaces="r20") == "limit_reached"
