@@ -32,7 +32,7 @@ def service(tmp_path_factory, redis_server):
 
 @pytest.fixture(scope="session")
 def api(tmp_path_factory, redis_server):
-    """Like `service`, on Flask's test client: for every test that needs no socket, stream or log."""
+    """Like `service`, on Flask's test client: for every test that needs no socket and no process."""
     deployment = InProcess(tmp_path_factory.mktemp("api"), redis_server.url, PLAYER_STAKES="USD:500")
     yield deployment
     deployment.close()
@@ -41,10 +41,20 @@ def api(tmp_path_factory, redis_server):
 @pytest.fixture
 def deploy(tmp_path, redis_server):
     """`deploy(workers=0, RAKE_BPS=250)` starts a service of the test's own."""
+    yield from _starter(Deployment, tmp_path, "service", redis_server)
+
+
+@pytest.fixture
+def own_api(tmp_path, redis_server):
+    """Like `deploy`, on Flask's test client. Its threads outlive the test, so keep it on the shared Redis."""
+    yield from _starter(InProcess, tmp_path, "api", redis_server)
+
+
+def _starter(kind, folder, name, redis_server):
     started, numbers = [], itertools.count()
 
     def start(redis_url=redis_server.url, **settings):
-        started.append(Deployment(tmp_path / f"service-{next(numbers)}", redis_url, **settings))
+        started.append(kind(folder / f"{name}-{next(numbers)}", redis_url, **settings))
         return started[-1]
 
     yield start

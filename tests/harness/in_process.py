@@ -1,6 +1,5 @@
 """The API on Flask's test client, in the test's own process. Redis and the workers are as real as ever."""
 
-import io
 import os
 import uuid
 from types import SimpleNamespace
@@ -23,13 +22,13 @@ def app_with(settings):
 
 
 class FlaskTransport(BaseAdapter):
-    """Hands what `requests` would send to the test client. It reads answers whole, so it is not for streams."""
+    """Hands what `requests` would send to the test client."""
 
     def __init__(self, app):
         super().__init__()
         self._app = app
 
-    def send(self, request, **_):
+    def send(self, request, stream=False, **_):
         url = urlsplit(request.url)
         answer = self._app.test_client(use_cookies=False).open(
             url.path,
@@ -37,12 +36,13 @@ class FlaskTransport(BaseAdapter):
             method=request.method,
             headers=dict(request.headers),
             data=request.body,
-            buffered=True,
+            buffered=not stream,
         )
         response = requests.Response()
         response.request, response.url, response.status_code = request, request.url, answer.status_code
         response.headers.update(answer.headers)
-        response.raw, response.encoding = io.BytesIO(answer.data), "utf-8"
+        response.raw = SimpleNamespace(stream=lambda *_, **__: answer.iter_encoded(), close=answer.close)
+        response.encoding = "utf-8"
         return response
 
     def close(self):

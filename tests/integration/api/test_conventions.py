@@ -181,8 +181,8 @@ def test_a_key_may_be_quoted_and_its_body_is_compared_as_parsed(api):
     assert player.send("POST", "/v1/games", {}, "k" * 256).json()["errors"][0]["pointer"] == "/Idempotency-Key"
 
 
-def test_only_listed_origins_are_allowed(deploy):
-    anyone = deploy(workers=0, CORS_ORIGINS="https://play.example/, https://b.example").anyone
+def test_only_listed_origins_are_allowed(own_api):
+    anyone = own_api(workers=0, CORS_ORIGINS="https://play.example/, https://b.example").anyone
     asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "Idempotency-Key"}
 
     allowed = anyone.send("OPTIONS", "/v1/games", headers=ORIGIN | asking).headers

@@ -16,8 +16,8 @@ def listed(client, **query):
             return ids
 
 
-def test_lists_are_newest_first_and_filtered_by_status_variant_player_and_caller(deploy):
-    service = deploy(workers=0, RAKE_BPS=250)
+def test_lists_are_newest_first_and_filtered_by_status_variant_player_and_caller(own_api):
+    service = own_api(workers=0, RAKE_BPS=250)
     ann = service.player()
     chips, murder = service.table(currency="CHIP"), service.table(variant="murder").seat(ann)
     playing = service.table(max_players=2).seat(ann, service.player())
@@ -180,8 +180,8 @@ def test_the_odds_are_exact(api):
     assert (first["numerator"], first["denominator"]) == ("9", "26")
 
 
-def test_records_rank_the_longest_safe_draws_of_public_tables(deploy):
-    service = deploy(workers=0)
+def test_records_rank_the_longest_safe_draws_of_public_tables(own_api):
+    service = own_api(workers=0)
     container, players, safe = service.container(), [service.player(), service.player()], []
     for private in (True, False, False, False, False):
         table = service.table(max_players=2, private=private, reserved=[player.id for player in players]).seat(*players)

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from spadille.rules import EVENT_TYPES, VARIANT_NAMES, Command
-from tests.harness.deployment import Deployment
+from tests.harness.in_process import InProcess
 from tests.harness.processes import eventually
 
 CARD = re.compile(r"\b(?:[A2-9TJQK][CDHS]|X[1-8])\b")
@@ -29,7 +29,7 @@ class Receiver(BaseHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, redis_server):
     """With a webhook for every type of event."""
-    deployment = Deployment(tmp_path_factory.mktemp("secrecy"), redis_server.url, WEBHOOK_ALLOW="127.0.0.1/32")
+    deployment = InProcess(tmp_path_factory.mktemp("secrecy"), redis_server.url, WEBHOOK_ALLOW="127.0.0.1/32")
     with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as receiver:
         deployment.deliveries = receiver.bodies = []
         threading.Thread(target=receiver.serve_forever, daemon=True).start()
@@ -42,6 +42,19 @@ def service(tmp_path_factory, redis_server):
             receiver.shutdown()
 
 
+@pytest.fixture
+def api_log(capfd, caplog):
+    """What the API has logged in this test: the requests' lines, and all that went through `logging`."""
+    caplog.set_level("INFO")
+
+    def read():
+        lines = capfd.readouterr().err
+        assert '"logger":"request"' in lines
+        return lines + caplog.text
+
+    return read
+
+
 def everything_seen_by(client, table, version):
     paths = ["", f"?version={version - 1}", "/events?limit=1000", "/odds", "/proof"]
     texts = [client.send("GET", table.path + path).text for path in paths]
@@ -50,7 +63,7 @@ def everything_seen_by(client, table, version):
         return "\n".join([*texts, json.dumps(stream.until(version))])
 
 
-def everything_that_staff_see(service, table, version):
+def everything_that_staff_see(service, table, version, api_log):
     def delivered():
         bodies = [body for body in service.deliveries if table.id in body]
         return len({json.loads(body)["data"]["version"] for body in bodies}) >= version and bodies
@@ -60,6 +73,7 @@ def everything_that_staff_see(service, table, version):
     texts += [
         service.admin.send("POST", f"/v1/admin/games/{table.id}/verify").text,
         service.logs(),
+        api_log(),
         *eventually(delivered),
     ]
     return "\n".join(texts + [everything_seen_by(each, table, version) for each in (service.platform, service.admin)])
@@ -71,14 +85,14 @@ def public_cards(events):
 
 
 @pytest.mark.parametrize("variant", [name for name in VARIANT_NAMES if name != "murder"])
-def test_nobody_sees_the_seed_or_a_card_that_is_yet_to_come(service, variant):
+def test_nobody_sees_the_seed_or_a_card_that_is_yet_to_come(service, api_log, variant):
     container, table = service.container(), None
     while table is None or table.step()["game"]["status"] != "playing":
         table = service.started(4, variant=variant)
     state, events = container.games.load(table.id).state, container.log.events(table.id)
 
     seen = [everything_seen_by(each, table, state.version) for each in (*table.players, service.player())]
-    seen = "\n".join([*seen, everything_that_staff_see(service, table, state.version)])
+    seen = "\n".join([*seen, everything_that_staff_see(service, table, state.version, api_log)])
 
     assert state.server_seed not in seen
     assert set(CARD.findall(seen)) <= public_cards(events)
@@ -102,7 +116,7 @@ def murder_with_a_vote_cast_and_a_card_face_down(service, container):
             return table, judge
 
 
-def test_nobody_sees_anothers_face_down_card_or_vote_until_the_murder_is_over(service):
+def test_nobody_sees_anothers_face_down_card_or_vote_until_the_murder_is_over(service, api_log):
     container = service.container()
     table, judge = murder_with_a_vote_cast_and_a_card_face_down(service, container)
     state, events = container.games.load(table.id).state, container.log.events(table.id)
@@ -110,9 +124,8 @@ def test_nobody_sees_anothers_face_down_card_or_vote_until_the_murder_is_over(se
     a_vote = re.compile(r'"vote": ?"|"player": ?"\w+", ?"suspect"')
 
     seen = {each.id: everything_seen_by(each, table, state.version) for each in (*table.players, service.player())}
-    seen["staff"] = (
-        everything_that_staff_see(service, table, state.version) + service.command("replay", table.id).stdout
-    )
+    seen["staff"] = everything_that_staff_see(service, table, state.version, api_log)
+    seen["staff"] += service.command("replay", table.id).stdout
 
     for viewer, text in seen.items():
         own = public_cards([event for event in events if event.actor == viewer])

@@ -15,19 +15,19 @@ def chips(guest):
     return guest.get("/v1/players/me/wallet")["balances"]["CHIP"]
 
 
-def take(service, guest, amount):
-    service.platform.post(f"/v1/players/{guest.id}/withdrawals", {"amount": amount, "currency": "CHIP"})
+def take(api, guest, amount):
+    api.platform.post(f"/v1/players/{guest.id}/withdrawals", {"amount": amount, "currency": "CHIP"})
 
 
 def refusal(client):
     return client.send("POST", "/v1/top-ups", {}).json()["code"]
 
 
-def test_racing_and_repeated_requests_share_one_grant(service):
-    guest = service.guest()
-    take(service, guest, 9901)
+def test_racing_and_repeated_requests_share_one_grant(api):
+    guest = api.guest()
+    take(api, guest, 9901)
     with ThreadPoolExecutor(8) as pool:
-        answers = list(pool.map(lambda _: Client(service.url, guest.token).post("/v1/top-ups", {}), range(16)))
+        answers = list(pool.map(lambda _: Client(api.url, guest.token).post("/v1/top-ups", {}), range(16)))
 
     assert answers == [answers[0]] * 16
     assert chips(guest) == 1099
@@ -35,19 +35,19 @@ def test_racing_and_repeated_requests_share_one_grant(service):
     assert grant == answers[0]["transaction"]
     assert (grant["type"], grant["amount"], grant["from"]) == ("grant", 1000, "house")
 
-    take(service, guest, 1099)
+    take(api, guest, 1099)
     assert guest.post("/v1/top-ups", {}) == answers[0]
     assert chips(guest) == 0
 
 
-def test_only_a_guest_in_good_standing_who_has_run_out_gets_one(service):
-    guest = service.guest()
-    take(service, guest, 9900)
+def test_only_a_guest_in_good_standing_who_has_run_out_gets_one(api):
+    guest = api.guest()
+    take(api, guest, 9900)
     assert refusal(guest) == "limit_reached"
-    take(service, guest, 100)
-    service.platform.send("PATCH", f"/v1/players/{guest.id}", {"suspended": True})
+    take(api, guest, 100)
+    api.platform.send("PATCH", f"/v1/players/{guest.id}", {"suspended": True})
     assert refusal(guest) == "player_suspended"
-    assert refusal(service.player(0)) == "forbidden"
+    assert refusal(api.player(0)) == "forbidden"
     assert chips(guest) == 0
 
 
