@@ -49,6 +49,7 @@ def create_app(services: Services, meter: Meter) -> Flask:
     app.extensions[DISPATCHER] = Dispatcher(services, PlayerLimit(services.container.store, settings.rate_limit))
     for name, routes in routes_by_module().items():
         app.register_blueprint(routes, name=name)
+    app.config[pages.EMBED_ORIGINS] = settings.embed_origins
     app.register_blueprint(pages.blueprint)
 
     app.before_request(merge_repeated_headers)

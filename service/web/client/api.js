@@ -32,6 +32,8 @@ export const randomHex = () =>
 
 export class Api {
   #skew = 0;
+  /** Given a token that was refused, says whether `token` is now one that is worth another try. */
+  renew = () => false;
 
   constructor(token = null, root = ROOT) {
     Object.assign(this, { token, root: root.replace(/\/$/, "") });
@@ -55,10 +57,12 @@ export class Api {
 
   async #insist(path, request, { tries = TRIES, answerMs = ANSWER_MS } = {}) {
     for (let failures = 0; ; failures++) {
+      const { token } = this;
       try {
         return await this.#send(path, { ...request, signal: AbortSignal.timeout(answerMs) });
       } catch (problem) {
-        if (!problem.passing || failures + 1 === tries) throw problem;
+        if (failures + 1 === tries) throw problem;
+        if (!problem.passing && !(problem.status === 401 && (await this.renew(token)))) throw problem;
         await sleep(Math.max(problem.retryAfter * 1000, backoff(failures)));
       }
     }

@@ -48,7 +48,6 @@ async function choosePage(signal) {
   const { game: gameId, invite } = currentPlace();
   if (!player) return welcomePage(api, { invited: Boolean(gameId), onReady: route });
   if (!gameId) return lobbyPage(api, { player, signal, onRefresh: account.reload });
-  const onLeave = () => location.assign("#");
   return gamePage(api, {
     gameId,
     invite,
@@ -56,7 +55,7 @@ async function choosePage(signal) {
     store: browserStore,
     goTo,
     linkTo,
-    onLeave,
+    exit: { label: "All tables", leave: () => location.assign("#") },
     onLive,
     onEvent,
     onRefused,

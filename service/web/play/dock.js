@@ -5,15 +5,15 @@ import { CONTROLS, isAsked, offeredControls } from "./controls.js";
 import { prompt } from "./prompts.js";
 import { oneAtATime } from "./taps.js";
 
-export function createDock({ move, clock, tips, bets, onLeave }) {
+export function createDock({ move, clock, tips, bets, exit }) {
   const heading = html("h2", { tabindex: -1, "aria-live": "polite" });
   const words = html("div", { class: "words" });
   // Each control has a place of its own, so that one can come or go while a finger is on another.
   const places = Object.fromEntries(
     Object.keys(CONTROLS).map((name) => [name, html("div", { class: `control ${name}` })]),
   );
-  const exit = html("button", { type: "button", onclick: onLeave, hidden: true }, "All tables");
-  const moves = html("div", { class: "moves" }, Object.values(places), exit);
+  const wayOut = html("button", { type: "button", onclick: exit.leave, hidden: true }, exit.label);
+  const moves = html("div", { class: "moves" }, Object.values(places), wayOut);
   const moveOnce = oneAtATime(moves, move);
   const element = html(
     "section",
@@ -37,12 +37,14 @@ export function createDock({ move, clock, tips, bets, onLeave }) {
 
   function draw(state) {
     const { live, shown } = state;
+    // A frame must not take the keyboard from the page round it.
     const hadKeyboard =
-      [document.body, heading].includes(document.activeElement) || moves.contains(document.activeElement);
+      (window === parent || document.hasFocus()) &&
+      ([document.body, heading].includes(document.activeElement) || moves.contains(document.activeElement));
     const { heading: title, body } = prompt(state);
     const parts = [body].flat().filter(Boolean);
     element.classList.toggle("yours", isAsked(live));
-    exit.hidden = shown.phase !== "over" || !onLeave;
+    wayOut.hidden = shown.phase !== "over";
     refresh(heading, title, () => title);
     refresh(
       words,

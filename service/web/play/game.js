@@ -28,8 +28,9 @@ const panel = (kind, label) => html("section", { class: `panel ${kind}`, "aria-l
 /**
  * Gives the game's element, which stays live until `signal` aborts. `store` keeps the player's seed.
  * `goTo(gameId, invite)` opens a rematch, and `onRefused(problem)` is called when the game can no longer be read.
- * Optional: `linkTo(gameId, invite)` for a link to share, `onLeave()` for a way out at the end, `onLive(view)` for
- * each change, and `onEvent(event, view)` for each new event once it has been acted out.
+ * `exit: {label, leave}` is the way out at the end. Optional: `linkTo(gameId, invite)` for a link to share,
+ * `onLive(view)` for each change, `onEvent(event, view)` for each new event once it has been acted out, and
+ * `onOver(view)` once the picture shows the end.
  */
 export async function gamePage(api, { gameId, invite, signal, store = memoryStore(), ...page }) {
   const [first, variants] = await Promise.all([
@@ -42,6 +43,7 @@ export async function gamePage(api, { gameId, invite, signal, store = memoryStor
   const code = first.invite ?? invite ?? knownAtSeating(store, first).invite;
   const link = page.linkTo && (first.private && !code ? null : page.linkTo(gameId, code));
   const state = { live: first, shown: first, scene: EMPTY, events, variant };
+  let ended = false;
 
   const table = createTable();
   const clock = createClock(api, { table: table.element, signal, onOverdue });
@@ -51,7 +53,7 @@ export async function gamePage(api, { gameId, invite, signal, store = memoryStor
     clock: clock.element,
     tips: tips.element,
     bets: bets.element,
-    onLeave: page.onLeave,
+    exit: page.exit,
   });
   const [terms, outcome, proof] = [
     panel("about", "This table"),
@@ -129,7 +131,10 @@ export async function gamePage(api, { gameId, invite, signal, store = memoryStor
     chronicle.draw(view);
     Object.assign(room.dataset, { version: view.version, status: view.status });
     refresh(outcome, [view.results, view.settled, view.held], () => view.results.length > 0 && results(view, events));
-    if (view.status === "finished" && !proof.hasChildNodes()) {
+    if (view.phase !== "over" || ended) return;
+    ended = true;
+    page.onOver?.(view);
+    if (view.status === "finished") {
       const known = { gameId, commitment: first.commitment, seen: events, ...knownAtSeating(store, view) };
       showFairness(proof, api, { view, invite, known });
     }

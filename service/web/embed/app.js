@@ -1,0 +1,88 @@
+// The table alone, in another site's frame. That site says who plays and where, and nothing is stored.
+
+import { memoryStore } from "../client/storage.js";
+import { button, closeSheets, html, put } from "../dom.js";
+import { clearNotice, noticeFailures } from "../notice.js";
+import { gamePage } from "../play/game.js";
+import { inPlayersWords } from "../play/refusals.js";
+import { complain, listen, tell } from "./parent.js";
+import { createSession } from "./session.js";
+import { setTheme } from "./theme.js";
+
+const main = document.getElementById("page");
+const store = memoryStore();
+const exit = { label: "Leave", leave: () => tell("leave") };
+let visit = new AbortController();
+let current = null;
+
+const isCode = (value) => typeof value === "string" && /^[!-~]{1,2000}$/.test(value);
+
+function show(page) {
+  closeSheets();
+  clearNotice();
+  put(main, page).inert = false;
+}
+
+function showTrouble(problem) {
+  if (problem.name !== "Problem") throw problem;
+  visit.abort();
+  const again = button("Try again", () => open(current.session.api.token, current.place), "primary");
+  show(
+    html(
+      "div",
+      { class: "message" },
+      html("h1", {}, "The table is out of reach"),
+      html("p", { class: "dim" }, inPlayersWords(problem)),
+      html("div", { class: "row" }, again, button(exit.label, exit.leave)),
+    ),
+  );
+}
+
+async function open(token, place) {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const session = createSession(token, { signal, ask: () => tell("token-needed") });
+  const onRefused = (problem) => signal.aborted || showTrouble(problem);
+  current = { session, place };
+  main.inert = true;
+  try {
+    const page = await gamePage(session.api, {
+      ...place,
+      signal,
+      store,
+      exit,
+      goTo: (gameId, invite) => signal.aborted || open(session.api.token, { gameId, invite }),
+      onEvent: (event) => tell("event", { event }),
+      onOver: ({ results }) => tell("finished", { results }),
+      onRefused,
+    });
+    if (!signal.aborted) show(page);
+    // Not sooner, as this device's clock may be wrong, and the service has now told the time.
+    session.askBeforeExpiry();
+  } catch (problem) {
+    onRefused(problem);
+  }
+}
+
+listen({
+  open({ token, game_id: gameId, invite }) {
+    if (isCode(token) && isCode(gameId) && isCode(invite ?? "-")) open(token, { gameId, invite });
+    else complain("spadille:open needs a token and a game_id, as the API gave them, and may have an invite.");
+  },
+  token({ token }) {
+    if (!isCode(token) || !current) complain("spadille:token needs a token, and comes after spadille:open.");
+    // A move that is waiting for a token must never go out under another player's.
+    else if (visit.signal.aborted || !current.session.isSamePlayer(token)) open(token, current.place);
+    else current.session.take(token);
+  },
+  theme: setTheme,
+});
+noticeFailures(inPlayersWords);
+tell("ready");
+
+let height;
+new ResizeObserver(() => {
+  const wanted = Math.ceil(document.body.getBoundingClientRect().height);
+  if (wanted !== height) tell("resize", { height: (height = wanted) });
+}).observe(document.body);

@@ -1,0 +1,187 @@
+"""The table in another origin's page. That page is the example in docs/embedding.md."""
+
+import hashlib
+import json
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import jwt
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.browser.driving import PHONE, button, draw_everything, expect_proved, heading
+from tests.harness.client import Client
+from tests.harness.deployment import Deployment
+from tests.harness.processes import ROOT, eventually
+
+GUIDE = (ROOT / "docs/embedding.md").read_text()
+EXAMPLE = re.search(r"```html\n(.*?)```", GUIDE, re.DOTALL)[1]
+LISTENING = "window.heard = []; addEventListener('message', ({data}) => heard.push(data))"
+SEND = "([message]) => document.querySelector('iframe').contentWindow.postMessage(message, '*')"
+
+
+class Host(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.answer("text/html", "<!doctype html><input>" + self.server.page)
+
+    def do_POST(self):
+        self.answer("application/json", json.dumps(self.server.seat()))
+
+    def answer(self, kind, text):
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def hosts():
+    servers = [ThreadingHTTPServer(("127.0.0.1", 0), Host) for _ in ("listed", "unlisted")]
+    for server in servers:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+    yield servers
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture(scope="module")
+def service(hosts, tmp_path_factory, redis_server):
+    origins = f"https://play.example.com,{hosts[0].url}"
+    deployment = Deployment(tmp_path_factory.mktemp("embedded"), redis_server.url, EMBED_ORIGINS=origins)
+    for host in hosts:
+        host.page = EXAMPLE.replace("https://cards.example.com", deployment.url)
+    yield deployment
+    deployment.close()
+
+
+def lasting(seconds, player, service):
+    """The player's token with a shorter life than the API gives."""
+    claims = jwt.decode(player.token, options={"verify_signature": False})
+    secret = hashlib.sha256(service.settings["SECRET"].encode()).digest()
+    return jwt.encode(claims | {"exp": int(time.time()) + seconds}, secret)
+
+
+def visit(site, host, seat, **options):
+    host.seat = seat
+    page = site.new_page(**options)
+    page.add_init_script(LISTENING)
+    page.goto(host.url)
+    return page, page.frame_locator("iframe")
+
+
+def heard(page, kind):
+    page.wait_for_function("type => heard.some(each => each.type === type)", arg=f"spadille:{kind}")
+    return [each for each in page.evaluate("heard") if each["type"] == f"spadille:{kind}"]
+
+
+def test_a_game_is_played_through_a_tokens_expiry_without_a_reload(site, service, hosts):
+    ann, _ = players = site.players(2)
+    table = site.table(players, {"jokers": 0})
+    page, frame = visit(site, hosts[0], lambda: {"token": ann.token, "game_id": table.id}, viewport=PHONE)
+    expect(heading(frame)).to_have_text("Your turn")
+    frame.locator(".room").evaluate("room => room.dataset.same = 'yes'")
+
+    # The page's server is slow to renew, so the token runs out although the table asked in time.
+    asked = []
+    page.route("**/my-seat", lambda route: asked.append(route))
+    short = lasting(3, ann, service)
+    page.evaluate(SEND, [{"type": "spadille:token", "token": short}])
+    assert len(heard(page, "token-needed")) == 1
+    eventually(lambda: Client(site.url, short).send("GET", table.path).status_code == 401)
+    with page.expect_response(lambda response: response.status == 401):
+        draw_everything(frame)
+    page.wait_for_function("heard.filter(each => each.type === 'spadille:token-needed').length === 2")
+    asked[0].continue_()
+
+    expect_proved(frame)
+    expect(frame.locator(".room")).to_have_attribute("data-same", "yes")
+    assert heard(page, "finished") == [{"type": "spadille:finished", "results": table.look()["results"]}]
+    told = [each["event"] for each in heard(page, "event")]
+    assert told == table.events(ann)[told[0]["version"] - 1 :][: len(told)]
+    assert told[0]["type"] == "cards_drawn"
+    page.frames[1].wait_for_function("document.documentElement.scrollHeight === innerHeight && innerHeight > 680")
+    assert page.frames[1].evaluate("[localStorage.length, sessionStorage.length, document.cookie]") == [0, 0, ""]
+    page.unroute_all(behavior="ignoreErrors")
+    button(frame, "Leave").click()
+    page.wait_for_url("**/lobby")
+
+
+def test_a_waiting_move_is_not_made_for_another_player_and_the_page_keeps_its_keyboard(site, service, hosts):
+    ann, bob = site.players(2)
+    table = service.table(currency="CHIP", max_players=2, options={"dealer": 0})
+    page, frame = visit(site, hosts[0], lambda: {"token": ann.token, "game_id": table.id})
+    expect(button(frame, "Sit down")).to_be_visible()
+    hosts[0].seat = lambda: {"token": bob.token}
+    page.evaluate(SEND, [{"type": "spadille:token", "token": lasting(-1, ann, service)}])
+    with page.expect_request(lambda request: request.headers.get("authorization") == f"Bearer {bob.token}"):
+        button(frame, "Sit down").click()
+    expect(frame.locator("main:not([inert])")).to_be_visible()
+    page.locator("input").click()
+
+    table.seat(ann, bob)
+
+    expect(heading(frame)).to_have_text("Your turn")
+    assert page.evaluate("document.activeElement.tagName") == "INPUT"
+
+
+def test_each_documented_variable_is_taken_and_mistakes_are_named(site, hosts):
+    players = site.players(2)
+    table = site.table(players)
+    page, frame = visit(site, hosts[0], lambda: {"token": players[0].token, "game_id": table.id})
+    expect(frame.locator(".felt")).to_have_css("background-color", "rgb(35, 64, 142)")
+    expect(button(frame, "Draw")).to_have_css("background-color", "rgb(255, 180, 162)")
+    complaints = []
+    page.on("console", lambda line: line.text.startswith("Spadille") and complaints.append(line.text))
+
+    names = re.findall(r"^\| `(--[\w-]+)`", GUIDE, re.MULTILINE)
+    variables = dict.fromkeys(names, "purple") | {"--spadille-height": "700px", "--spadille-felt": "url(x)"}
+    page.evaluate(SEND, [{"type": "spadille:theme", "variables": variables | {"--night": "red"}}])
+    page.evaluate(SEND, [{"type": "spadille:open", "token": players[0].token}])
+    page.evaluate(SEND, [{"type": "spadille:open", "token": players[0].token, "game_id": "nothing"}])
+
+    expect(frame.locator(".message")).to_contain_text("That table is gone")
+    expect(frame.locator("body")).to_have_css("background-color", "rgb(128, 0, 128)")
+    assert complaints == [
+        "Spadille: --spadille-felt must be a CSS color, of at most 200 characters.",
+        f"Spadille: --night is not one of {', '.join(names)}.",
+        "Spadille: spadille:open needs a token and a game_id, as the API gave them, and may have an invite.",
+    ]
+
+
+def test_an_unlisted_origin_can_neither_frame_it_nor_talk_to_it(site, hosts):
+    players = site.players(2)
+    seat = {"token": players[0].token, "game_id": site.table(players).id}
+    page, frame = visit(site, hosts[1], lambda: seat)
+    eventually(lambda: page.evaluate("heard") == [] and site.faults)
+    assert "frame-ancestors" in site.faults.pop()
+    assert page.frames[1].url.startswith("chrome-error:")
+
+    def expect_deaf(table, send):
+        table.wait_for_load_state()
+        table.evaluate("addEventListener('message', () => window.reached = true)")
+        send({"type": "spadille:theme", "variables": {"--spadille-felt": "red"}})
+        table.wait_for_function("() => window.reached")
+        assert table.evaluate("document.documentElement.style.length") == 0
+
+    with page.expect_popup() as opened:
+        page.evaluate("url => void (window.popup = open(url))", f"{site.url}/embed")
+    expect_deaf(opened.value, lambda message: page.evaluate("message => popup.postMessage(message, '*')", message))
+
+    # As behind a proxy that drops the policy.
+    served = site.service.anyone.send("GET", "/embed").text
+    page.route("**/embed", lambda route: route.fulfill(body=served, content_type="text/html"))
+    page.reload()
+    expect(frame.locator("main")).to_have_text("Waiting for a table…")
+    expect_deaf(page.frames[1], lambda message: page.evaluate(SEND, [message]))
+    assert page.evaluate("heard") == []
+
+
+def test_by_default_nobody_may_frame_it(api):
+    assert api.anyone.send("GET", "/embed").headers["Content-Security-Policy"].endswith("frame-ancestors 'none'")
