@@ -12,7 +12,8 @@ _TABLES = """
 CREATE TABLE users (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
-    balance INTEGER NOT NULL CHECK (balance >= 0)
+    balance INTEGER NOT NULL CHECK (balance >= 0),
+    daily_limit INTEGER
 );
 CREATE TABLE entries (
     transaction_id TEXT PRIMARY KEY,
@@ -20,7 +21,9 @@ CREATE TABLE entries (
     user_id TEXT NOT NULL,
     game_id TEXT NOT NULL,
     change INTEGER NOT NULL,
-    debit_id TEXT UNIQUE
+    debit_id TEXT UNIQUE,
+    brand TEXT,
+    day TEXT NOT NULL
 );
 CREATE TABLE events (
     webhook_id TEXT PRIMARY KEY,
@@ -44,9 +47,9 @@ class Books:
             db.execute("BEGIN IMMEDIATE")
             yield db
 
-    def add_user(self, user_id: str, name: str, balance: int) -> None:
+    def add_user(self, user_id: str, name: str, balance: int, daily_limit: int | None = None) -> None:
         with self.transaction() as db:
-            db.execute("INSERT INTO users VALUES (?, ?, ?)", (user_id, name, balance))
+            db.execute("INSERT INTO users VALUES (?, ?, ?, ?)", (user_id, name, balance, daily_limit))
 
     def users(self) -> list[sqlite3.Row]:
         with self.transaction() as db:
@@ -55,8 +58,20 @@ class Books:
     def changes(self, game_id: str) -> dict[str, tuple[str, int]]:
         """For each transaction of a game: whose balance it changed, and by how much."""
         with self.transaction() as db:
-            rows = db.execute("SELECT * FROM entries WHERE game_id = ?", (game_id,))
+            rows = db.execute("SELECT * FROM entries WHERE game_id = ? AND type != 'close'", (game_id,))
             return {row["transaction_id"]: (row["user_id"], row["change"]) for row in rows}
+
+    def open_rounds(self) -> int:
+        """A round is one user's part in one game. Without a close, a loser's would look unfinished for ever."""
+        with self.transaction() as db:
+            query = """SELECT user_id, game_id FROM entries WHERE type = 'debit'
+            EXCEPT SELECT user_id, game_id FROM entries WHERE type = 'close'"""
+            return len(db.execute(query).fetchall())
+
+    def takings(self) -> dict[str, int]:
+        """By brand: what was staked and not paid out."""
+        with self.transaction() as db:
+            return dict(db.execute("SELECT brand, -sum(change) FROM entries GROUP BY brand"))
 
     def write_statement(self, path: Path) -> None:
         """Every movement, in minor units, for `spadille reconcile --wallet`. A rollback that moved nothing has 0."""

@@ -14,8 +14,8 @@ def create_app(books: Books, wallet_secret: str) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=1024 * 1024, WEBHOOK_SECRET=None)
 
-    @app.post("/wallet/<any(debit, credit, rollback):kind>")
-    def move_money(kind: str) -> tuple[str, int]:
+    @app.post("/wallet/<any(debit, credit, rollback, close):kind>")
+    def answer_call(kind: str) -> tuple[str, int]:
         call = _verified(wallet_secret)
         # The signature covers the body and not the path.
         if call["type"] != kind:
@@ -23,6 +23,10 @@ def create_app(books: Books, wallet_secret: str) -> Flask:
         # The answer leaves only after the commit.
         with books.transaction() as db:
             return "", wallet.apply(db, call)
+
+    @app.errorhandler(wallet.Refused)
+    def give_reason(refused: wallet.Refused) -> tuple[dict[str, str], int]:
+        return refused.body, HTTPStatus.FORBIDDEN
 
     @app.post("/webhooks")
     def hear_event() -> tuple[str, int]:

@@ -106,6 +106,9 @@ class Wallet:
         self.voided.add(call["debit_id"])
         return self.credit(call) if call["debit_id"] in self.done else 200
 
+    def close(self, call):
+        return 200
+
 
 @contextlib.contextmanager
 def serving(wallet):

@@ -1,4 +1,4 @@
-"""The test player's account, seen only through the three calls. There is no call that reads a balance."""
+"""The test player's account, seen only through the wallet's calls, none of which reads a balance."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ class Account:
         self.calls = calls
         self.external_id = external_id
         self.currency = currency
-        self.game_id = new_game_id(0)
+        self.game_ids = [new_game_id(0)]
         self._credits = 0
 
     def debit(self, amount: int) -> Message:
@@ -39,10 +39,22 @@ class Account:
 
     def credit(self, amount: int) -> Message:
         self._credits += 1
-        return self._message("credit", f"{self.game_id}:{self._credits}:0", "win", amount)
+        return self._message("credit", f"{self.game_ids[-1]}:{self._credits}:0", "win", amount)
 
     def rollback(self, debit: Message) -> Message:
-        return self._message("rollback", debit["transaction_id"], debit["reason"], debit["amount"])
+        rollback = self._message("rollback", debit["transaction_id"], debit["reason"], debit["amount"])
+        return rollback | {"game_id": debit["game_id"]}
+
+    def close(self) -> Message:
+        """Later debits and credits are of a new game, as a wallet may refuse them in one that is closed."""
+        self.game_ids.append(new_game_id(0))
+        return {
+            "type": "close",
+            "transaction_id": random_id(24),
+            "external_id": self.external_id,
+            "game_id": self.game_ids[-2],
+            "currency": self.currency,
+        }
 
     def send(self, message: Message) -> int:
         try:
@@ -81,5 +93,5 @@ class Account:
         )
 
     def _message(self, kind: str, transaction_id: str, reason: str, amount: int) -> Message:
-        transfer = Transfer(transaction_id, "", self.game_id, reason, amount, self.currency)
+        transfer = Transfer(transaction_id, "", self.game_ids[-1], reason, amount, self.currency)
         return wallet_message(kind, transfer, self.external_id)

@@ -4,10 +4,10 @@ It first takes the test player's whole balance and holds it. Every trial ends by
 whatever a broken rule gains or loses is swept away, and giving back what is held restores the balance exactly.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from service.cli.wallet_check.account import Account, Broken, Message
-from service.cli.wallet_check.rules import FUNDS, RULES, Rule, Trial
+from service.cli.wallet_check.rules import FUNDS, Rule, Trial
 
 BASICS = "Signed debits and credits are answered in time and move their amounts"
 RESTORE_TRIES = 3
@@ -22,13 +22,13 @@ class Check:
         self._credits_work = False
         self._failed: set[Trial] = set()
 
-    def run(self) -> bool:
+    def run(self, rules: Sequence[Rule]) -> bool:
         """True if the wallet keeps every rule, and the balance is back."""
         sound = False
         try:
             self._try_basics()
             self._say(f"ok       {BASICS}")
-            for rule in RULES:
+            for rule in rules:
                 self._try(rule)
             sound = not self._failed
         except Broken as error:
@@ -90,7 +90,8 @@ class Check:
         if fault := _persist(give_back) or unswept:
             self._say(
                 f"The test player's balance may not be as it was. {fault} The check began by taking up to {held} "
-                f"{account.currency}. To mend the balance, undo any transactions of the game {account.game_id}."
+                f"{account.currency}. To mend the balance, undo any transactions of the game "
+                f"{' and the game '.join(account.game_ids)}."
             )
             return False
         self._say("The test player's balance is as it was.")

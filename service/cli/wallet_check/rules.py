@@ -29,11 +29,15 @@ class Rule(NamedTuple):
 
 
 RULES: list[Rule] = []
+# Only for a wallet that is to be sent `/close`.
+CLOSE_RULES: list[Rule] = []
 
 
-def _rule(text: str, *, change: int, needs: Sequence[Trial] = ()) -> Callable[[Trial], Trial]:
+def _rule(
+    text: str, *, change: int, needs: Sequence[Trial] = (), among: list[Rule] = RULES
+) -> Callable[[Trial], Trial]:
     def add(trial: Trial) -> Trial:
-        RULES.append(Rule(text, trial, FUNDS + change, needs))
+        among.append(Rule(text, trial, FUNDS + change, needs))
         return trial
 
     return add
@@ -105,8 +109,7 @@ def _late_debit(account: Account) -> None:
 @_rule("A call that is unsigned, or signed with another secret, gets 4xx and moves nothing", change=0)
 def _forged(account: Account) -> None:
     for message in (account.debit(1), account.credit(STAKE), account.rollback(account.debit(1))):
-        _require_refusal(_send_signed(account, message, [_unknown_secret()]), f"A wrongly signed {message['type']}")
-        _require_refusal(_send_signed(account, message, []), f"An unsigned {message['type']}")
+        _require_signature(account, message)
 
 
 @_rule("A call that was signed an hour ago gets 4xx and moves nothing", change=0, needs=[_forged])
@@ -124,11 +127,57 @@ def _rotation(account: Account) -> None:
         raise Broken(f"A credit with several signatures was answered with {status}.")
 
 
+@_rule("A close after a lost stake gets 2xx and moves nothing", change=-STAKE, among=CLOSE_RULES)
+def _close(account: Account) -> None:
+    _stake_and_close(account)
+
+
+@_rule("A repeated close gets 2xx and moves nothing", change=-STAKE, needs=[_close], among=CLOSE_RULES)
+def _repeated_close(account: Account) -> None:
+    _, close = _stake_and_close(account)
+    account.require_done(close, "The same close again")
+
+
+@_rule(
+    "A rollback that arrives after the close gives its debit back",
+    change=0,
+    needs=[_rollback, _close],
+    among=CLOSE_RULES,
+)
+def _rollback_after_close(account: Account) -> None:
+    debit, _ = _stake_and_close(account)
+    account.require_done(account.rollback(debit), "The rollback")
+
+
+@_rule(
+    "A close that is unsigned, or signed with another secret, gets 4xx",
+    change=-STAKE,
+    needs=[_forged, _close],
+    among=CLOSE_RULES,
+)
+def _forged_close(account: Account) -> None:
+    account.require_done(account.debit(STAKE), "A debit")
+    _require_signature(account, account.close())
+
+
+def _stake_and_close(account: Account) -> tuple[Message, Message]:
+    debit = account.debit(STAKE)
+    account.require_done(debit, "A debit")
+    close = account.close()
+    account.require_done(close, "The close")
+    return debit, close
+
+
 def _debit_and_roll_back(account: Account) -> Message:
     debit = account.debit(STAKE)
     account.require_done(debit, "A debit")
     account.require_done(account.rollback(debit), "Its rollback")
     return debit
+
+
+def _require_signature(account: Account, message: Message) -> None:
+    _require_refusal(_send_signed(account, message, [_unknown_secret()]), f"A wrongly signed {message['type']}")
+    _require_refusal(_send_signed(account, message, []), f"An unsigned {message['type']}")
 
 
 def _require_refusal(status: int, what: str) -> None:

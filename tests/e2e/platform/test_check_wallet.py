@@ -10,18 +10,19 @@ from standardwebhooks import Webhook
 
 from service.cli.wallet_check.account import Account
 from service.cli.wallet_check.check import BASICS, Check
-from service.cli.wallet_check.rules import RULES
+from service.cli.wallet_check.rules import CLOSE_RULES, RULES
 from spadille.accounts.wallet_calls import WalletCalls
 from tests.harness.processes import SPADILLE, environment, free_port, spadille
 from tests.harness.wallets import OTHER_SECRET, SECRET, Wallet, serving
 
 PLAYER = "spadille-test"
 FLAWED = {}
+EVERY_RULE = RULES + CLOSE_RULES
 
 
 def breaks(words):
     def note(wallet):
-        FLAWED[wallet] = next(text for text in (BASICS, *(rule.text for rule in RULES)) if words in text)
+        FLAWED[wallet] = next(text for text in (BASICS, *(rule.text for rule in EVERY_RULE)) if words in text)
         return wallet
 
     return note
@@ -167,6 +168,43 @@ class ReadsOnlyTheFirstSignature(Wallet):
         return super().is_signed(body, headers | {"webhook-signature": headers.get("webhook-signature", "")[:47]})
 
 
+@breaks("after a lost stake")
+class HasNoClose(Wallet):
+    def close(self, call):
+        return 404
+
+
+@breaks("after a lost stake")
+class RefundsAtTheClose(Wallet):
+    def close(self, call):
+        return self.credit(self.calls[-2])
+
+
+@breaks("A repeated close")
+class RefusesARepeatedClose(Wallet):
+    def repeat(self, call):
+        return 409 if call["type"] == "close" else 200
+
+
+class TakesOnlyRollbacksInAClosedGame(Wallet):
+    taken = ("rollback",)
+
+    def first(self, call):
+        closed = {each["game_id"] for each in self.done.values() if each["type"] == "close"}
+        return 409 if call["game_id"] in closed and call["type"] not in self.taken else super().first(call)
+
+
+@breaks("after the close")
+class TakesNothingInAClosedGame(TakesOnlyRollbacksInAClosedGame):
+    taken = ()
+
+
+@breaks("A close that is unsigned")
+class LetsAnyoneClose(Wallet):
+    def is_signed(self, body, headers):
+        return b'"close"' in body or super().is_signed(body, headers)
+
+
 class LimitsStakes(Wallet):
     def debit(self, call):
         return 403 if call["amount"] > 100 else super().debit(call)
@@ -175,7 +213,7 @@ class LimitsStakes(Wallet):
 def check(wallet, funds, secret=SECRET):
     wallet.balances[PLAYER], said = funds, []
     with serving(wallet):
-        sound = Check(Account(WalletCalls(wallet.url, [secret]), PLAYER, "USD"), said.append).run()
+        sound = Check(Account(WalletCalls(wallet.url, [secret]), PLAYER, "USD"), said.append).run(EVERY_RULE)
     return sound, "\n".join(said)
 
 
@@ -184,7 +222,7 @@ def broken_rules(report):
 
 
 def test_every_rule_has_a_wallet_here_that_breaks_it():
-    assert set(FLAWED.values()) == {BASICS, *(rule.text for rule in RULES)}
+    assert set(FLAWED.values()) == {BASICS, *(rule.text for rule in EVERY_RULE)}
 
 
 @pytest.mark.parametrize("flawed", FLAWED)
@@ -194,7 +232,10 @@ def test_the_one_broken_rule_is_named_and_the_balance_is_left_as_it_was(flawed):
     assert (sound, broken_rules(report), wallet.balances[PLAYER]) == (False, [FLAWED[flawed]], 12), report
 
 
-@pytest.mark.parametrize(("kind", "funds"), [(Wallet, 0), (Wallet, 1), (Wallet, 10**9), (LimitsStakes, 1234)])
+@pytest.mark.parametrize(
+    ("kind", "funds"),
+    [(Wallet, 0), (Wallet, 1), (Wallet, 10**9), (LimitsStakes, 1234), (TakesOnlyRollbacksInAClosedGame, 5)],
+)
 def test_a_sound_wallet_passes_with_any_balance(kind, funds):
     wallet = kind()
     sound, report = check(wallet, funds)
@@ -225,6 +266,7 @@ def test_the_command_passes_a_sound_wallet_for_the_player_and_currency_given():
         )
     assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "The wallet keeps every rule.")
     assert {(call["external_id"], call["currency"]) for call in wallet.calls} == {("bo", "EUR")}
+    assert wallet.calls_of("close", "bo") == []
 
 
 def test_the_command_names_what_is_missing_and_shows_no_password():

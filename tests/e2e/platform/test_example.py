@@ -32,7 +32,8 @@ def test_one_command_plays_a_round_and_reconciles_it_whatever_the_users_own_sett
 
 def test_its_wallet_passes_the_check(tmp_path):
     with Process([RUN, "--wallet-only", 0], tmp_path / "log", with_this_python(WALLET_SECRET=SECRET)) as platform:
-        check = spadille("check-wallet", platform.wait_for(r"is at (\S+) until")[1], settings={"WALLET_SECRET": SECRET})
+        url = platform.wait_for(r"is at (\S+) until")[1]
+        check = spadille("check-wallet", url, "--close", settings={"WALLET_SECRET": SECRET})
         assert platform.stop() == 0
     assert check.returncode == 0, check.stdout
     assert check.stdout in (ROOT / "docs/integration.md").read_text(encoding="utf-8")
