@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, groupby, islice, repeat
 from typing import Any, NamedTuple
 
 from events.admin.audit.logs import MALFORMED, read_history
@@ -12,13 +12,14 @@ from events.bootstrap import Container
 from events.projections import journal
 from events.store import holds
 from events.store.games import Game
-from spadille.accounts.movements import Movement
+from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.ids import partition_of
 from spadille.storage.store import Store, Word
 
 # A page draws on every partition, so each is first asked for only a little.
 FIRST_ROWS = 32
 MORE_ROWS = 256
+MOMENTS_A_BATCH = 64
 _LATEST_MS = 10**13 - 1
 
 
@@ -37,11 +38,20 @@ class Span(NamedTuple):
 def of_all(container: Container, span: Span) -> Iterator[Movement]:
     store = container.store
     keys = [store.keys.in_partition(each, journal.KEY) for each in store.keys.partitions]
-    starts = store.batch(_read(key, span, FIRST_ROWS) for key in keys)
-    partitions = [_rows(store, key, span, start) for key, start in zip(keys, starts, strict=True)]
-    for row in map(Movement.decode, heapq.merge(*partitions, reverse=True)):
-        if row.game_id is not None or container.cashier.stands(row):
-            yield row
+    return _standing(container, map(Movement.decode, heapq.merge(*_read_each(store, keys, span), reverse=True)))
+
+
+def of_player(container: Container, player: str, span: Span) -> Iterator[Movement]:
+    store = container.store
+    moments = _moments_of(store, player, span)
+    while some := list(islice(moments, MOMENTS_A_BATCH)):
+        found = store.batch(
+            ("ZRANGE", store.keys.in_partition(partition, journal.KEY), f"[[{at}", f"([{at}~", "BYLEX")
+            for at, partitions in some
+            for partition in partitions
+        )
+        stored = sorted((row for rows in found for row in rows if span.least <= row < span.beyond), reverse=True)
+        yield from _standing(container, (row for row in map(Movement.decode, stored) if row.player == player))
 
 
 def of_game(container: Container, game: Game, span: Span) -> Iterator[Movement]:
@@ -93,6 +103,24 @@ def _resolved_in_log(container: Container, game_id: str) -> set[Movement] | None
         return set(takings_of(history).resolved) if history else None
     except MALFORMED:
         return None
+
+
+def _standing(container: Container, rows: Iterator[Movement]) -> Iterator[Movement]:
+    return (row for row in rows if row.game_id is not None or container.cashier.stands(row))
+
+
+def _moments_of(store: Store, player: str, span: Span) -> Iterator[tuple[str, set[int]]]:
+    """The milliseconds in which the player has rows, newest first, each with the partitions that hold them."""
+    keys = [store.keys.in_partition(each, BY_PLAYER) for each in store.keys.partitions]
+    pointers = _read_each(store, keys, Span(player + span.least[1:14], f"{player}{span.beyond[1:14]}~"))
+    placed = heapq.merge(*(zip(some, repeat(partition)) for partition, some in enumerate(pointers)), reverse=True)
+    for at, together in groupby(placed, lambda each: each[0].removeprefix(player)[:13]):
+        yield at, {partition for _, partition in together}
+
+
+def _read_each(store: Store, keys: list[str], span: Span) -> list[Iterator[str]]:
+    starts = store.batch(_read(key, span, FIRST_ROWS) for key in keys)
+    return [_rows(store, key, span, start) for key, start in zip(keys, starts, strict=True)]
 
 
 def _rows(store: Store, key: str, span: Span, rows: list[str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from events.store import holds
 from events.store.changes import Change
 from events.store.holds import Held
 from events.store.idempotency import Repeated
-from spadille.accounts.movements import Movement
+from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.accounts.wallet import Transfer
 from spadille.ids import partition_of
 from spadille.rules import Refusal
@@ -100,14 +100,15 @@ _CLAIM = Script(
 )
 _CLOSE = Script(
     """
-    local claimed, due, attempts, journal, rollbacks = unpack(KEYS)
-    local id, member, attempt, game_id, debit, rollback = unpack(ARGV)
+    local claimed, due, attempts, journal, rollbacks, by_player = unpack(KEYS)
+    local id, member, attempt, game_id, debit, rollback, debit_pointer, rollback_pointer = unpack(ARGV)
     if redis.call('HDEL', claimed, id) == 0 then return end
     redis.call('ZREM', due, member)
     redis.call('ZREM', attempts, attempt)
     if not debit then return end
     redis.call('ZADD', journal, 0, debit, 0, rollback)
     redis.call('ZADD', rollbacks, 0, game_id .. debit, 0, game_id .. rollback)
+    redis.call('ZADD', by_player, 0, debit_pointer, 0, rollback_pointer)
     """,
     "allow-oom",
 )
@@ -160,10 +161,10 @@ class Intents:
         """The rollback has succeeded. No log will ever show this stake, so the journal is told here."""
         work, transfer = intent.work, intent.transfer
         rows = Movement.of("debit", transfer, intent.at), Movement.of("rollback", transfer, max(now_ms(), intent.at))
-        encoded = [row.encode() for row in rows if transfer.amount]
+        encoded = [*(row.encode() for row in rows), *(row.pointer for row in rows)] if transfer.amount else []
         self._store.run(
             _CLOSE,
-            self._keys(work.partition, "claimed", work.key, "attempts", "journal", "rollbacks"),
+            self._keys(work.partition, "claimed", work.key, "attempts", "journal", "rollbacks", BY_PLAYER),
             [transfer.transaction_id, work.member, intent.attempt, transfer.game_id, *encoded],
         )
 

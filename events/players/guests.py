@@ -38,8 +38,8 @@ def expire_guest(container: Container, guest: str) -> bool:
         return False
     for start in range(0, container.ledger.count_entries(guest), _PAGE):
         entries = container.ledger.entries(guest, start, start + _PAGE)
-        if rows := [entry.encode() for entry in entries if entry.game_id is None]:
-            container.store.call("ZREM", container.cashier.journal_key(guest), *rows)
+        if rows := [entry for entry in entries if entry.game_id is None]:
+            container.cashier.unlist(guest, rows)
     keys = [container.store.keys.of_player(guest, name) for name in ("profile", "balances", "entries", "seen")]
     container.store.call("UNLINK", *keys)
     container.store.call("SREM", container.players.register_key(guest), guest)

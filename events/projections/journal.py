@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Iterator
 
 from events.store.changes import Change
-from spadille.accounts.movements import Movement
+from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.rules import Event, State, stake_in
 
 KEY = "journal"
 
 
 def changes(state: State, events: Iterable[Event]) -> list[Change]:
-    return [Change(KEY, movement.encode(), 0) for movement in movements(state, events)]
+    found = []
+    for movement in movements(state, events):
+        found.append(Change(KEY, movement.encode(), 0))
+        if movement.player:
+            found.append(Change(BY_PLAYER, movement.pointer, 0))
+    return found
 
 
 def movements(state: State, events: Iterable[Event]) -> Iterator[Movement]:

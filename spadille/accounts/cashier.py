@@ -1,11 +1,15 @@
 """Money that enters or leaves the ledger outside any game."""
 
+from collections.abc import Sequence
+
 from spadille.accounts.ledger import Ledger, TransactionMismatch
-from spadille.accounts.movements import Movement
+from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.ids import digest
 from spadille.rules import Refusal
-from spadille.storage.store import Store
+from spadille.storage.store import Script, Store
 from spadille.times import now_ms
+
+_LIST = Script("redis.call('ZADD', KEYS[1], 0, ARGV[1]) redis.call('ZADD', KEYS[2], 0, ARGV[2])")
 
 
 class Cashier:
@@ -34,13 +38,22 @@ class Cashier:
         return row.player is not None and self._ledger.find(row.player, row.transaction_id) == row
 
     def journal_key(self, player: str) -> str:
-        return self._store.keys.in_partition(self._store.keys.partition_for(player), "journal")
+        return self._key(player, "journal")
+
+    def unlist(self, player: str, rows: Sequence[Movement]) -> None:
+        """Takes rows of the cashier's out of the journal."""
+        self._store.call("ZREM", self.journal_key(player), *(row.encode() for row in rows))
+        self._store.call("ZREM", self._key(player, BY_PLAYER), *(row.pointer for row in rows))
+
+    def _key(self, player: str, name: str) -> str:
+        return self._store.keys.in_partition(self._store.keys.partition_for(player), name)
 
     def _post_with_journal(self, entry: Movement) -> Movement:
         # The journal and the wallet have different tags, so no script can write both. The row goes first:
         # a crash then leaves a row that does not stand, never a movement that nobody can list.
         assert entry.player
-        self._store.call("ZADD", self.journal_key(entry.player), 0, entry.encode())
+        keys = [self.journal_key(entry.player), self._key(entry.player, BY_PLAYER)]
+        self._store.run(_LIST, keys, [entry.encode(), entry.pointer])
         try:
             standing = self._ledger.post(entry)
         except (Refusal, TransactionMismatch):
@@ -53,7 +66,7 @@ class Cashier:
     def _drop_row(self, entry: Movement) -> None:
         assert entry.player
         if not self.stands(entry):
-            self._store.call("ZREM", self.journal_key(entry.player), entry.encode())
+            self.unlist(entry.player, [entry])
 
 
 def _transaction_id(kind: str, player: str, key: str) -> str:

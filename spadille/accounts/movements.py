@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from spadille.accounts.wallet import Transfer
+from spadille.ids import digest
 from spadille.rules import rfc3339
 
 # For each type of movement, who pays and who is paid.
@@ -18,6 +19,8 @@ SIDES = {
     "rollback": ("game", "player"),
     "rake": ("game", "house"),
 }
+# Beside each partition's journal: when each player has rows in it.
+BY_PLAYER = "journal:players"
 
 
 class Movement(NamedTuple):
@@ -46,6 +49,11 @@ class Movement(NamedTuple):
     def encode(self) -> str:
         """Sorts by time, as the array starts with thirteen digits."""
         return orjson.dumps(tuple(self)).decode()
+
+    @property
+    def pointer(self) -> str:
+        """Its member of BY_PLAYER. The cashier's rows can be taken out again, so no two of those share one."""
+        return f"{self.player}{self.at:013}{'' if self.game_id else digest(self.encode(), length=12)}"
 
     @property
     def change(self) -> int:

@@ -8,6 +8,7 @@ import orjson
 from events.admin.audit.logs import MALFORMED, read_history
 from events.admin.audit.report import MOST_LISTED
 from events.admin.inventory import Inventory, inventory_of
+from events.admin.journal_index import fill_index
 from events.admin.progress import Progress, counted, quietly
 from events.admin.rewrite import NO_LOG, read_models_of, rewrite, step_for
 from events.bootstrap import Container
@@ -15,7 +16,7 @@ from events.projections import journal, leaderboard, lobby
 from events.store.archive_index import ArchiveIndex
 from events.store.changes import Change
 from events.store.games import too_busy
-from spadille.accounts.movements import Movement
+from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.ids import is_game_id, partition_of
 
 MAX_ATTEMPTS = 100
@@ -63,18 +64,24 @@ class _Rebuild:
         for partition in counted(partitions, progress, "Reading the read models", len(partitions)):
             for model in _GAME_OF:
                 self._note_members(partition, model)
+            self._drop_unless_sorted_set(self._store.keys.in_partition(partition, BY_PLAYER))
         for kind, stage, remake in (("game", "Games", self._remake_game), ("wallet", "Wallets", self._remake_wallet)):
             for name in self._inventory.each(kind, progress, stage):
                 try:
                     remake(name)
                 except MALFORMED:
                     self._result.skip(name)
+        for partition in counted(partitions, progress, "Indexing the journal by player", len(partitions)):
+            self._result.corrections += fill_index(self._store, partition)
         return self._result
+
+    def _drop_unless_sorted_set(self, key: str) -> None:
+        if self._store.call("TYPE", key) not in ("zset", "none"):
+            self._result.corrections += self._store.call("UNLINK", key)
 
     def _note_members(self, partition: int, model: str) -> None:
         key = self._store.keys.in_partition(partition, model)
-        if self._store.call("TYPE", key) not in ("zset", "none"):
-            self._result.corrections += self._store.call("UNLINK", key)
+        self._drop_unless_sorted_set(key)
         for member, _ in self._store.redis.zscan_iter(key, count=1000):
             try:
                 game_id = _GAME_OF[model](member)

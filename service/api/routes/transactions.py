@@ -10,6 +10,7 @@ from flask import Response
 from events.admin import transactions as statement
 from events.bootstrap import Container
 from service.api.calls import Call, page
+from service.api.finders import find_player
 from service.api.operations import STAFF, Routes
 from service.api.schemas import transactions as contract
 from service.api.spreadsheet import csv_chunks
@@ -41,8 +42,12 @@ def list_transactions(call: Call) -> dict[str, Any] | Response:
     """
     container, query = call.container, call.query
     span = statement.Span.between(query.get("start"), query.get("end"), query.get("cursor"))
+    player = find_player(call, query["player"]).id if "player" in query else None
     if "game" in query:
-        rows = statement.of_game(container, container.games.load(query["game"]), span)
+        of_game = statement.of_game(container, container.games.load(query["game"]), span)
+        rows: Iterator[Movement] = (row for row in of_game if player in (None, row.player))
+    elif player:
+        rows = statement.of_player(container, player, span)
     else:
         rows = statement.of_all(container, span)
     accepted = call.http.accept_mimetypes.best_match(["application/json", "text/csv", "text/csv; charset=utf-8"])

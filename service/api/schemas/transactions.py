@@ -39,10 +39,19 @@ def _moment(name: str, description: str) -> _Moment:
     return _Moment(data_key=name, metadata={"description": description, "format": "date-time"})
 
 
-class TransactionSearch(Schema):
+class TimeSpan(Schema):
     start = _moment("from", "From this moment on.")
     end = _moment("to", "Up to this moment, which is left out.")
+
+    @validates_schema
+    def _require_order(self, query: dict[str, Any], **_: Any) -> None:
+        if "start" in query and "end" in query and query["end"] < query["start"]:
+            raise ValidationError("Send a time that is not before `from`.", "to")
+
+
+class TransactionSearch(TimeSpan):
     game = opaque("Only this game's.")
+    player = opaque("Only this player's, by the id that registration gave.")
     format = one_of(
         ("json", "csv", "excel"),
         "Without it, the Accept header chooses, and JSON is the default. `excel` is the CSV with a byte order mark.",
@@ -50,11 +59,6 @@ class TransactionSearch(Schema):
     columns = one_of(("usual", "all"), "With `all`, the CSV also has `resolved`, `rolled_back` and `debit_id`.")
     cursor = _RowCursor(metadata={"description": "The `next_cursor` of the page before."})
     limit = limit(100, 1000)
-
-    @validates_schema
-    def _require_order(self, query: dict[str, Any], **_: Any) -> None:
-        if "start" in query and "end" in query and query["end"] < query["start"]:
-            raise ValidationError("Send a time that is not before `from`.", "to")
 
 
 class PlatformTransaction(Transaction):

@@ -9,7 +9,7 @@ from events.payments.intents import Intent
 from events.projections.leaderboard import longest_safe_draws
 from events.projections.lobby import Search
 from events.webhooks.endpoints import Endpoints
-from spadille.accounts.movements import Movement
+from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import partition_of, rematch_id
 from spadille.rules import PLATFORM
@@ -51,7 +51,9 @@ def test_read_models_that_were_wiped_come_back_exactly_and_nothing_else_changes(
     give_back(busy, game)
     before, keys = contents(busy), busy.store.keys
     assert ran(busy, "rebuild")["corrections"] == 0
-    busy.store.batch(("DEL", keys.in_partition(each, name)) for each in keys.partitions for name in MODELS)
+    busy.store.batch(
+        ("DEL", keys.in_partition(each, name)) for each in keys.partitions for name in (*MODELS, BY_PLAYER)
+    )
 
     assert ran(busy, "rebuild")["corrections"] > 100
 
