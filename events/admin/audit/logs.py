@@ -8,6 +8,7 @@ from redis.exceptions import ResponseError
 from events.store.log import Log
 from events.store.unreadable import MALFORMED as MALFORMED
 from spadille.rules import Event, State, UnknownRules, Unsound, fold, verify_events
+from spadille.witness_client import check
 
 
 class LaterRelease(Unsound):
@@ -40,7 +41,7 @@ def read_history(log: Log, game_id: str) -> History | None:
 
 def verify_stored(log: Log, game_id: str) -> State:
     """Raises Unsound at the first event that the rules would not give."""
-    return _of_game(verify_events(stored_events(log, game_id)), game_id)
+    return _of_game(verify_events(stored_events(log, game_id), check), game_id)
 
 
 def stored_events(log: Log, game_id: str) -> Iterator[Event]:

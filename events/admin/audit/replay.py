@@ -8,7 +8,21 @@ from events.admin.audit.logs import MALFORMED, stored_events, verify_stored
 from events.bootstrap import Container
 from events.store.archive_index import ArchiveIndex
 from spadille.ids import is_player_id
-from spadille.rules import ADMIN, Event, Profile, Refusal, State, Unsound, Viewer, evolve, fold, show, tell, view
+from spadille.rules import (
+    ADMIN,
+    Event,
+    Profile,
+    Refusal,
+    State,
+    Unsound,
+    Viewer,
+    evolve,
+    fold,
+    show,
+    tell,
+    view,
+    witness_doubts,
+)
 
 _VIEWER = Viewer(ADMIN)
 
@@ -49,6 +63,8 @@ class Replay:
         names = self._names()
         yield f"Game {self.game_id}"
         yield from (f"  {name} is {player}" for player, name in names.items())
+        if witness := self.state.table.witness:
+            yield f"  Its witness's key is {witness['key']}"
         for event in events:
             shown = show(event, self.state, _VIEWER)
             notes = {"transaction_id": "transaction", "by": "admin key"}
@@ -62,6 +78,8 @@ class Replay:
             yield from (
                 f"Still owed: {debt.amount} to {names.get(debt.player, debt.player)} [{debt.id}]." for debt in debts
             )
+            if not self.fault:
+                yield from (f"In doubt: {doubt}" for doubt in witness_doubts(self.state))
 
     def _until(self, version: int | None) -> list[Event]:
         if version is not None and version > len(self.events):

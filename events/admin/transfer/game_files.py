@@ -1,6 +1,6 @@
 """The games in a file, whether it holds proofs or is an export."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from events.admin.transfer.documents import BadFile, Document, read_documents
 from events.admin.transfer.export_file import Export, is_header
 from events.admin.transfer.records import GameRecord
 from spadille.rules import State, Unsound, verify_events, verify_proof
+from spadille.witness_client import check
 
 
 class Verified(NamedTuple):
@@ -21,13 +22,14 @@ class Verified(NamedTuple):
     last: State | None
 
 
-def verify_file(path: Path, progress: Progress = quietly) -> Verified:
-    """Raises BadFile at the first fault."""
+def verify_file(path: Path, progress: Progress = quietly, note: Callable[[State], None] = lambda _: None) -> Verified:
+    """Raises BadFile at the first fault. `note` is given each sound game."""
     source = open_games(path)
     games = events = 0
     last = None
     for last in counted(_sound_games(source), progress, "Verifying games"):
         games, events = games + 1, events + last.version
+        note(last)
     return Verified(source.holds if isinstance(source, Export) else "proof", games, events, last)
 
 
@@ -43,7 +45,7 @@ def open_games(path: Path) -> Export | Iterator[Document]:
 
 
 def verify_record(game: GameRecord) -> State:
-    return verify_events(game.events())
+    return verify_events(game.events(), check)
 
 
 def _require_proof(document: Document) -> Document:
@@ -64,6 +66,6 @@ def _sound_games(source: Export | Iterator[Document]) -> Iterator[State]:
     for line, proof in source:
         game_id = proof["game_id"][:64] if isinstance(proof.get("game_id"), str) else None
         try:
-            yield verify_proof(proof)
+            yield verify_proof(proof, check)
         except Unsound as fault:
             raise BadFile(line, fault.reason, game_id, fault.version) from None

@@ -9,6 +9,7 @@ from events.admin.transfer.export_file import Export
 from events.admin.transfer.game_files import open_games, verify_record
 from events.admin.transfer.records import GameRecord
 from spadille.rules import read_event, verify_proof
+from spadille.witness_client import check
 
 
 def replays_in(path: Path, game_id: str | None) -> Iterator[Replay]:
@@ -26,4 +27,4 @@ def _of_record(game: GameRecord) -> Replay:
 
 def _of_proof(proof: Document) -> Replay:
     events = map(read_event, proof.value["events"])
-    return Replay(f"{proof.value.get('game_id')!s:.64}", events, lambda: verify_proof(proof.value))
+    return Replay(f"{proof.value.get('game_id')!s:.64}", events, lambda: verify_proof(proof.value, check))

@@ -13,7 +13,7 @@ from service.api.operations import Routes
 from service.api.schemas import admin as contract
 from service.api.schemas.players import Empty
 from spadille.ids import is_game_id
-from spadille.rules import ADMIN, Refusal, Unsound
+from spadille.rules import ADMIN, Refusal, Unsound, witness_doubts
 
 
 def _find_log(call: Call, game_id: str) -> str:
@@ -89,7 +89,10 @@ def verify_game(call: Call, game_id: str) -> dict[str, Any]:
         state = verify_stored(PacedLog(call.container.store), game_id)
     except Unsound as fault:
         return {"game_id": game_id, "sound": False, "version": fault.version, "reason": fault.reason}
-    return {"game_id": game_id, "sound": True, "version": state.version, "reason": None}
+    verdict = {"game_id": game_id, "sound": True, "version": state.version, "reason": None}
+    if witness := state.table.witness:
+        return verdict | {"witness": witness["key"], "doubts": witness_doubts(state)}
+    return verdict
 
 
 def _admin(call: Call) -> str:

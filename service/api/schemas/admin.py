@@ -83,3 +83,13 @@ class Verdict(Answer):
     sound = response_field(fields.Boolean, "Whether the rules give exactly this log.")
     version = response_field(fields.Integer, "The last event of a sound log, or the first bad one of another.")
     reason = response_field(fields.String, "What is wrong with that event. It never holds a secret.", allow_none=True)
+    witness = response_field(
+        fields.String, "For the sound log of a witnessed game: the public key that signed its calls.", required=False
+    )
+    doubts = response_field(
+        fields.List,
+        "With `witness`: what the log leaves open, in sentences. Empty once the witness has closed the game and counts "
+        "no more calls than the log has answers.",
+        fields.String(),
+        required=False,
+    )
