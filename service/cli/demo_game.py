@@ -8,14 +8,17 @@ from typing import Any
 
 import requests
 
-from spadille.rules import PLAY_MONEY, tell, verify_proof
+from spadille.rules import PLAY_MONEY, tell, verify_proof, witness_doubts
 from spadille.settings import SetupError
+from spadille.witness_client import check
 
 ANTE = 100
 FUNDS = 10_000
 LARGEST_DRAW = 12
 LARGEST_BET = 40
 SETTLE_SECONDS = 30
+# The first dealer's and the first move's. The rest would bury the game.
+CALLS_TOLD = 2
 NAMES = ("Ann", "Bo", "Cleo", "Dev", "Edda", "Finn", "Gus", "Hana")
 
 Json = dict[str, Any]
@@ -31,21 +34,31 @@ class Demo:
         self._names: dict[str, str] = {}
         self._path = ""
         self._told = 0
+        self._awaits_closing = False
 
     def play(self, variant: str, players: int) -> None:
         for seat in range(players):
             self._join(NAMES[seat] if seat < len(NAMES) else f"Player {seat + 1}")
         host = next(iter(self._tokens.values()))
         table = {"variant": variant, "ante": ANTE, "max_players": players, "turn_seconds": 600}
-        self._path = f"/v1/games/{self._send('POST', '/v1/games', host, table)['id']}"
+        game = self._send("POST", "/v1/games", host, table)
+        self._path = f"/v1/games/{game['id']}"
+        if witness := game.get("witness"):
+            self._awaits_closing = True
+            self._say(f"This table has a witness, whose public key is {witness['key']}.")
+            self._say("No card exists until a move is fixed and the witness has given its share of the chance.\n")
         for player in self._tokens:
             game = self._move(player, "ante", {"client_seed": secrets.token_urlsafe(16)})
         while game["status"] == "playing":
             game = self._take_turn(game)
             self._tell(host)
         self._wait_until_settled(host)
-        verify_proof(self._send("GET", f"{self._path}/proof", host))
-        self._say("\nThe proof is sound: played again from its seed, the game comes out the same.\n\nBalances:")
+        state = verify_proof(self._send("GET", f"{self._path}/proof", host), check)
+        self._say("\nThe proof is sound: played again from its seed, the game comes out the same.")
+        if witness:
+            signed = "The witness signed every call and the end, so nobody knew a card in advance without its help."
+            self._say("\n".join(witness_doubts(state)) or signed)
+        self._say("\nBalances:")
         for player, token in self._tokens.items():
             chips = self._send("GET", "/v1/players/me/wallet", token)["balances"][PLAY_MONEY]
             self._say(f"  {self._names[player]:<10} {chips:>7} {PLAY_MONEY} ({chips - FUNDS:+})")
@@ -87,9 +100,14 @@ class Demo:
     def _tell(self, token: str, wait_seconds: int = 0) -> None:
         events = self._send("GET", f"{self._path}/events?after={self._told}&limit=1000&wait={wait_seconds}", token)
         for event in events["items"]:
-            self._told = event["version"]
-            if event["type"] != "turn_started":
+            self._told, kind = event["version"], event["type"]
+            call = event["data"]["number"] if kind in ("chance_called", "chance_answered") else 0
+            if kind != "turn_started" and call <= CALLS_TOLD:
                 self._say(tell(event, self._names))
+            if (kind, call) == ("chance_answered", CALLS_TOLD):
+                self._say("(Every later roll and draw goes to the witness in the same way.)")
+            if kind == "witness_closed":
+                self._awaits_closing = False
 
     def _wait_until_settled(self, token: str) -> None:
         give_up = time.monotonic() + SETTLE_SECONDS
@@ -98,6 +116,8 @@ class Demo:
                 raise SetupError(f"Nobody was paid within {SETTLE_SECONDS} seconds. Is `spadille worker` running?")
             self._tell(token, wait_seconds=1)
         self._tell(token)
+        while self._awaits_closing and time.monotonic() < give_up:
+            self._tell(token, wait_seconds=1)
 
     def _send(self, method: str, path: str, token: str | None, body: Json | None = None) -> Json:
         headers = {"Idempotency-Key": secrets.token_hex(16)} | ({"Authorization": f"Bearer {token}"} if token else {})

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 STOP_SECONDS = 20
 RESTART_SECONDS = 1.0
@@ -25,12 +26,14 @@ class Child:
         descriptors: Sequence[int],
         environment: Mapping[str, str] | None = None,
         why_it_stopped: Callable[[], str] = str,
+        working_folder: Path | None = None,
     ) -> None:
         self.name = name
         self._command = command
         self._descriptors = descriptors
         self._environment = environment
         self._why_it_stopped = why_it_stopped
+        self._working_folder = working_folder
         self._start()
 
     @property
@@ -65,6 +68,7 @@ class Child:
             stdin=subprocess.PIPE,
             pass_fds=self._descriptors,
             env=self._environment,
+            cwd=self._working_folder,
             start_new_session=True,
         )
 

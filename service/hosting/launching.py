@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from pathlib import Path
 
 from spadille.settings import SetupError
 
@@ -20,6 +21,16 @@ def api_command(listener: socket.socket) -> list[str]:
 
 def worker_command() -> list[str]:
     return python_module("workers")
+
+
+def witness_command(listener: socket.socket, folder: Path) -> list[str]:
+    """Run it in `folder`: gunicorn imports from its working directory, where a folder may be named like one of ours."""
+    return python_module(
+        "gunicorn",
+        *("--bind", f"fd://{listener.fileno()}"),
+        *("--config", "python:service.witness.gunicorn_config"),
+        f"service.witness.app:create_app({str(folder)!r})",
+    )
 
 
 def listen(host: str, port: int) -> socket.socket:

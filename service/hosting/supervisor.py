@@ -15,6 +15,7 @@ from events.store.archive_index import open_store_for_play
 from service.hosting.children import Child, stop_together
 from service.hosting.data_folder import DataFolder
 from service.hosting.launching import address_of, api_command, listen, worker_command
+from service.hosting.local_witness import LocalWitness, local_witness
 from service.hosting.private_redis import private_redis
 from spadille.outbound import trusted
 from spadille.settings import PREFIX, Settings, SetupError, read_settings
@@ -33,12 +34,15 @@ class Running(NamedTuple):
     # None with a given Redis, and the file is None if the environment had every key.
     folder: DataFolder | None
     keys_file: Path | None
+    witness: LocalWitness | None
 
 
 @contextmanager
-def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, str] = os.environ) -> Iterator[Running]:
+def running_service(
+    host: str, port: int, data_dir: Path, given: Mapping[str, str] = os.environ, *, witnessed: bool = False
+) -> Iterator[Running]:
     environment = dict(given)
-    folder, keys_file, children, locks = None, None, [], []
+    folder, keys_file, witness, children, locks = None, None, None, [], []
     with ExitStack() as stack:
         if not read_settings(environment).redis_url:
             folder = DataFolder(data_dir)
@@ -57,17 +61,24 @@ def running_service(host: str, port: int, data_dir: Path, given: Mapping[str, st
             children.append(stack.enter_context(private_redis(folder, locks[0])))
         open_store_for_play(settings).redis.close()
         check_queue_at_start(settings)
+        if witnessed:
+            witness = stack.enter_context(local_witness(data_dir, given, locks))
+            children.append(witness.child)
+            # First, so that it gets the new tables. Any others go on serving theirs.
+            environment[f"{PREFIX}WITNESSES"] = f"{witness.entry},{settings.witnesses}"
 
         own: list[Child] = []
         stack.callback(stop_together, own)
         own.append(Child("API", api_command(listener), [*locks, listener.fileno()], environment))
         own.append(Child("worker", worker_command(), locks, environment))
         _wait_until_ready(address_of(listener), own)
-        yield Running(address_of(listener), settings, children + own, folder, keys_file)
+        if witness:
+            _wait_until_ready(witness.url, [witness.child])
+        yield Running(address_of(listener), settings, children + own, folder, keys_file, witness)
 
 
 def _wait_until_ready(url: str, children: list[Child]) -> None:
-    give_up, trouble = time.monotonic() + READY_SECONDS, "The API does not answer."
+    give_up, trouble = time.monotonic() + READY_SECONDS, f"The {children[0].name} does not answer."
     with requests.Session() as session:
         session.trust_env = False
         while time.monotonic() < give_up:

@@ -6,9 +6,12 @@ import re
 import secrets
 import sqlite3
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
-from service.witness.database import connect
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from service.witness.database import connect, private_key_of
 from spadille.settings import SetupError
 
 KEYS_VARIABLE = "SPADILLE_WITNESS_CLIENT_KEYS"
@@ -25,6 +28,14 @@ def open_folder(folder: Path, environment: Mapping[str, str]) -> tuple[sqlite3.C
             return connect(folder), given or _own_keys(folder / KEY_FILE)
     except OSError as error:
         raise SetupError(f"Cannot use the folder {folder}: {error.strerror}. Choose another --data-dir.") from None
+
+
+def keys_in(folder: Path, environment: Mapping[str, str]) -> tuple[str, list[str]]:
+    """The witness's public key, and its client keys."""
+    connection, client_keys = open_folder(folder, environment)
+    with closing(connection):
+        signer = Ed25519PrivateKey.from_private_bytes(private_key_of(connection))
+    return signer.public_key().public_bytes_raw().hex(), client_keys
 
 
 def _own_keys(path: Path) -> list[str]:

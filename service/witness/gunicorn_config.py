@@ -11,6 +11,7 @@ keepalive = 30
 # Any request can be repeated, and idle connections would hold up a stop.
 graceful_timeout = 2
 control_socket_disable = True
+loglevel = "warning"
 
 
 def on_starting(server: object) -> None:

@@ -148,9 +148,9 @@ class RedisServer(Process):
 class Serve(Process):
     """`spadille serve` on its private Redis."""
 
-    def __init__(self, data_dir, settings=None, port=0, command=SPADILLE, env=None, cwd=None):
+    def __init__(self, data_dir, settings=None, port=0, command=SPADILLE, env=None, cwd=None, flags=()):
         self.data_dir = Path(data_dir)
-        arguments = [*command, "serve", "--port", port, "--data-dir", data_dir]
+        arguments = [*command, "serve", "--port", port, "--data-dir", data_dir, *flags]
         super().__init__(arguments, f"{data_dir}.log", env or environment(settings), cwd)
 
     def start(self):

@@ -16,7 +16,7 @@ from spadille.settings import PREFIX, read_settings
 @click.option("--variant", type=click.Choice(VARIANT_NAMES), default=VARIANT_NAMES[0], show_default=True)
 @click.option("--players", type=int, default=4, show_default=True)
 def command(url: str | None, variant: str, players: int) -> None:
-    """Play and narrate a whole game for play money. With no --url, on a service of its own."""
+    """Play and narrate a whole game for play money. With no --url, on a service and a witness of its own."""
     game = next(each for each in describe_variants() if each["id"] == variant)
     if not game["min_players"] <= players <= game["max_players"]:
         raise click.BadParameter(
@@ -30,5 +30,6 @@ def command(url: str | None, variant: str, players: int) -> None:
             environment = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
             environment[f"{PREFIX}LOG_REQUESTS"] = "off"
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spadille-demo-")))
-            url, settings, *_ = stack.enter_context(running_service("127.0.0.1", 0, folder, environment))
+            service = running_service("127.0.0.1", 0, folder, environment, witnessed=True)
+            url, settings, *_ = stack.enter_context(service)
         Demo(url, next(iter(settings.platform_keys), None), click.echo).play(variant, players)

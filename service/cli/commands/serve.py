@@ -7,6 +7,7 @@ import click
 
 from service.cli.options import data_dir_option, host_option, port_option
 from service.hosting.data_folder import DEFAULT
+from service.hosting.local_witness import FOLDER_NAME
 from service.hosting.supervisor import Running, running_service
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -16,13 +17,15 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 @host_option
 @port_option
 @data_dir_option
-def command(host: str, port: int, data_dir: Path | None) -> None:
+@click.option("--witness", is_flag=True, help="Run a witness too, so that the store never holds the next card.")
+def command(host: str, port: int, data_dir: Path | None, witness: bool) -> None:
     """Run the API, a worker and, with no SPADILLE_REDIS_URL, a private Redis."""
     for number in STOP_SIGNALS:
         # Under nohup, a hang-up stays ignored.
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
-    with contextlib.suppress(KeyboardInterrupt), running_service(host, port, data_dir or Path(DEFAULT)) as service:
+    running = running_service(host, port, data_dir or Path(DEFAULT), witnessed=witness)
+    with contextlib.suppress(KeyboardInterrupt), running as service:
         click.echo(_welcome(service))
         while True:
             time.sleep(0.1)
@@ -49,6 +52,20 @@ def _welcome(service: Running) -> str:
         [
             f"Spadille is ready at {service.url}",
             *(f"  {name:<9}{where}" for name, where in lines.items()),
+            *_about_the_witness(service),
             "Ctrl-C stops it.",
         ]
     )
+
+
+def _about_the_witness(service: Running) -> list[str]:
+    if witness := service.witness:
+        return [
+            f"  Witness  {witness.url}, with the public key {witness.key}",
+            "New tables are witnessed: Redis and its backups no longer give away the next card.",
+            f"That does not protect players from you, or from anyone who can also read {witness.folder}.",
+            "For that, somebody else must run the witness: see docs/fairness.md.",
+        ]
+    if service.folder and (service.folder.path / FOLDER_NAME).exists():
+        return ["This folder's witness is not running. Tables that opened with it need --witness to play on."]
+    return []
