@@ -915,6 +915,21 @@ paths:
           pattern: ^[A-Za-z0-9_-]{1,64}$
         required: false
       - in: query
+        name: ante
+        description: Only tables with this ante.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 1000000000000
+        required: false
+      - in: query
+        name: currency
+        description: '`CHIP` is play money.'
+        schema:
+          type: string
+          pattern: ^[A-Z0-9]{3,8}$
+        required: false
+      - in: query
         name: cursor
         description: The `next_cursor` of the page before.
         schema:
@@ -1155,6 +1170,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1162,6 +1183,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1226,6 +1249,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1233,6 +1262,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1297,6 +1328,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1304,6 +1341,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1352,6 +1391,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1359,6 +1404,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1447,6 +1494,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1454,6 +1507,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1509,7 +1564,7 @@ paths:
       tags:
       - Moves
       summary: Start before the table is full
-      description: For the creator or the platform, once `min_players` sit.
+      description: For the creator, the `host` or the platform, once `min_players` sit.
       security:
       - player: []
       - platform: []
@@ -1528,6 +1583,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1535,6 +1596,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1577,8 +1640,9 @@ paths:
       tags:
       - Moves
       summary: Seat bots
-      description: For the creator, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10 live
-        tables.
+      description: |-
+        For the creator or the `host`, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10
+        live tables.
       security:
       - player: []
       - platform: []
@@ -1597,6 +1661,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1604,6 +1674,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1665,6 +1737,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1672,6 +1750,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1720,6 +1800,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1727,6 +1813,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1779,6 +1867,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1786,6 +1880,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1818,7 +1914,7 @@ paths:
       summary: Open one linked table with the same rules
       description: |-
         For someone at this table who may open such a table. Nobody pays until they ante there. If the rematch is open
-        already, the answer has the event that opened it.
+        already, the answer has the event that opened it. One that was cancelled in its lobby is replaced.
       security:
       - player: []
       - platform: []
@@ -1837,6 +1933,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1844,6 +1946,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1917,6 +2021,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1924,6 +2034,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -1987,6 +2099,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -1994,6 +2112,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -2064,6 +2184,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -2071,6 +2197,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -2119,6 +2247,12 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - in: header
+        name: Prefer
+        required: false
+        description: '`return=minimal` gets 204 and no body, for a client that follows the stream.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -2126,6 +2260,8 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MoveResult'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
@@ -2504,6 +2640,13 @@ paths:
       - in: query
         name: game
         description: Only this game's.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: player
+        description: Only this player's, by the id that registration gave.
         schema:
           type: string
           pattern: ^[A-Za-z0-9_-]{1,64}$
@@ -3108,6 +3251,66 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
+  /v1/admin/players/{player_id}/counterparts:
+    get:
+      operationId: listCounterparts
+      tags:
+      - Admins
+      summary: Whom a player's money came from and went to
+      description: |-
+        A game is counted if it started, and the player's first stake in it falls in the span. In each pot and each pool of
+        side bets, every loss is shared among those who gained, by the size of their gains and rounded down. Rake, bots and
+        money still at stake are left out. One request reads from the newest game back, and stops once it has read 500
+        games, 50,000 events or 10,000 movements: see `next_to`.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      - in: query
+        name: from
+        description: From this moment on.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: to
+        description: Up to this moment, which is left out.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Counterparts'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /v1/admin/holds:
     get:
       operationId: listHolds
@@ -3477,6 +3680,19 @@ components:
           description: With this many in or fewer, the next out ends the game. For yonac.
       additionalProperties: false
       description: A game's house rules. Answers have every option of that game, with defaults filled in.
+    Witness:
+      type: object
+      properties:
+        key:
+          type: string
+          description: Its Ed25519 public key, in hex. It proves nothing until you know whose it is.
+        commitment:
+          type: string
+          description: The SHA-256 of its seed for this game, in hex.
+      required:
+      - commitment
+      - key
+      description: An independent party without whom no card of this game can be known.
     GameCreated:
       type: object
       properties:
@@ -3567,6 +3783,26 @@ components:
         invite:
           type: string
           description: Lets its holder see a private table and sit. For the creator and the platform.
+        start_on_expiry:
+          type: boolean
+          description: With `min_players` seated, a lobby that runs out starts.
+        max_draw:
+          type: integer
+          description: The most cards that a player may ask for in one draw.
+        matched_bets:
+          type: boolean
+          description: A player's wrong bets lose at most the total of the right ones.
+        metadata:
+          type: object
+          description: The platform's own notes on the table. For the platform and admins.
+          additionalProperties:
+            type: string
+        is_rematch:
+          type: boolean
+          description: True if the table was opened as a rematch.
+        witness:
+          description: Only at a witnessed table.
+          $ref: '#/components/schemas/Witness'
       required:
       - ante
       - commitment
@@ -3709,6 +3945,11 @@ components:
         server_seed:
           type: string
           description: In hex. Its SHA-256 is the commitment.
+        metadata:
+          type: object
+          description: The platform's own notes on the table. For the platform and admins.
+          additionalProperties:
+            type: string
       required:
       - payouts
       - pot
@@ -4723,6 +4964,173 @@ components:
           description: Whether the table made this move for a player.
         data:
           $ref: '#/components/schemas/SideBetsSettled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    ChanceCalled:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: Counts the game's calls, from 1.
+        move:
+          type: string
+          description: The move's name, such as `start`, `roll` or `draw`.
+        player:
+          type: string
+          description: Whose move it is. Not for `start`.
+        count:
+          type: integer
+          description: How many cards, where the player chooses.
+        prefer:
+          type: string
+          pattern: ^([A2-9TJQK][CDHS]|X[1-8])$
+          description: 'Yonac: AC if the drawer asked that a Joker take the Club first.'
+      required:
+      - move
+      - number
+      description: At a witnessed table, a move that uses chance is fixed. It is made when the witness has answered.
+    ChanceCalledEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - chance_called
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/ChanceCalled'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    ChanceAnswered:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: The call's.
+        digest:
+          type: string
+          description: Of the log up to the call, in hex.
+        share:
+          type: string
+          description: In hex.
+        signature:
+          type: string
+          description: The witness's, in hex.
+      required:
+      - digest
+      - number
+      - share
+      - signature
+      description: The witness gave its share of the chance for the open call. The move's events follow.
+    ChanceAnsweredEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - chance_answered
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/ChanceAnswered'
+      required:
+      - actor
+      - at
+      - automatic
+      - data
+      - game_id
+      - type
+      - version
+    WitnessClosed:
+      type: object
+      properties:
+        digest:
+          type: string
+          description: Of the log up to the game's end, in hex.
+        seed:
+          type: string
+          description: In hex. Its SHA-256 is the witness's commitment.
+        calls:
+          type: integer
+          description: How many calls the witness answered.
+        signature:
+          type: string
+          description: The witness's, in hex.
+      required:
+      - calls
+      - digest
+      - seed
+      - signature
+      description: The witness signed the end of the game, and revealed its seed.
+    WitnessClosedEvent:
+      type: object
+      properties:
+        game_id:
+          type: string
+          description: The game.
+        version:
+          type: integer
+          description: From 1, without gaps, the same for every viewer.
+        type:
+          type: string
+          enum:
+          - witness_closed
+          description: Says which shape `data` has.
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+        actor:
+          type: string
+          description: A player's id, `platform`, `admin` or `table`.
+        automatic:
+          type: boolean
+          description: Whether the table made this move for a player.
+        data:
+          $ref: '#/components/schemas/WitnessClosed'
       required:
       - actor
       - at
@@ -5767,6 +6175,9 @@ components:
             - side_bet_placed
             - side_bets_closed
             - side_bets_settled
+            - chance_called
+            - chance_answered
+            - witness_closed
             - joker_kept
             - joker_used
             - die_rolled
@@ -5834,6 +6245,9 @@ components:
       - $ref: '#/components/schemas/SideBetPlacedEvent'
       - $ref: '#/components/schemas/SideBetsClosedEvent'
       - $ref: '#/components/schemas/SideBetsSettledEvent'
+      - $ref: '#/components/schemas/ChanceCalledEvent'
+      - $ref: '#/components/schemas/ChanceAnsweredEvent'
+      - $ref: '#/components/schemas/WitnessClosedEvent'
       - $ref: '#/components/schemas/JokerKeptEvent'
       - $ref: '#/components/schemas/JokerUsedEvent'
       - $ref: '#/components/schemas/DieRolledEvent'
@@ -5879,6 +6293,9 @@ components:
           side_bet_placed: '#/components/schemas/SideBetPlacedEvent'
           side_bets_closed: '#/components/schemas/SideBetsClosedEvent'
           side_bets_settled: '#/components/schemas/SideBetsSettledEvent'
+          chance_called: '#/components/schemas/ChanceCalledEvent'
+          chance_answered: '#/components/schemas/ChanceAnsweredEvent'
+          witness_closed: '#/components/schemas/WitnessClosedEvent'
           joker_kept: '#/components/schemas/JokerKeptEvent'
           joker_used: '#/components/schemas/JokerUsedEvent'
           die_rolled: '#/components/schemas/DieRolledEvent'
@@ -6529,6 +6946,27 @@ components:
             type: string
             pattern: ^[A-Za-z0-9_-]{1,64}$
             description: A player's id.
+        start_on_expiry:
+          type: boolean
+          description: With `min_players` seated, a lobby that runs out starts.
+        max_draw:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 60
+          description: The most cards that a player may ask for in one draw; null is no limit. It does not bind a die, and
+            cannot be below a dare.
+        matched_bets:
+          type: boolean
+          description: A player's wrong side bets lose, together, at most the total of the right ones. By default `false`.
+        metadata:
+          type: object
+          description: 'For the platform alone: up to 20 strings, each under a name of up to 40 letters, digits, `_`, `.`
+            and `-`. Players never see it, and a rematch does not keep it.'
+          additionalProperties:
+            type: string
+            maxLength: 200
       additionalProperties: false
       examples:
       - variant: suicide
@@ -6782,6 +7220,11 @@ components:
           minimum: 0
           description: 'All that comes back: the pot, a dare, side bets and refunds. In minor units.'
           format: int64
+        place:
+          type:
+          - integer
+          - 'null'
+          description: 1 for a winner. Those who went out together share one, and the next is skipped. Null after a cancel.
       required:
       - player
       - staked
@@ -6862,6 +7305,20 @@ components:
         invite:
           type: string
           description: Lets its holder see a private table and sit. For the creator and the platform.
+        start_on_expiry:
+          type: boolean
+          description: With `min_players` seated, a lobby that runs out starts.
+        matched_bets:
+          type: boolean
+          description: A player's wrong bets lose at most the total of the right ones.
+        metadata:
+          type: object
+          description: The platform's own notes on the table. For the platform and admins.
+          additionalProperties:
+            type: string
+        witness:
+          description: Only at a witnessed table.
+          $ref: '#/components/schemas/Witness'
         id:
           type: string
           description: The game's id.
@@ -6871,6 +7328,17 @@ components:
         creator:
           type: string
           description: A player id, or `platform`.
+        host:
+          type:
+          - string
+          - 'null'
+          description: Who is expected to start the table and add bots. The creator; but once they have sat and left, or at
+            a rematch while they are not seated, the longest-seated person. Null at a table opened for a match.
+        max_draw:
+          type:
+          - integer
+          - 'null'
+          description: The most cards that a player may ask for in one draw. Null is no limit.
         created_at:
           type: string
           format: date-time
@@ -6884,7 +7352,8 @@ components:
           - cancelled
           description: An open table seats players.
         phase:
-          description: re_ante, buy_back and vote are prompts, which all who are asked answer in any order.
+          description: re_ante, buy_back and vote are prompts, which all who are asked answer in any order. In witness, a
+            move is fixed and waits for the table's witness.
           anyOf:
           - title: phase
             type: string
@@ -6894,6 +7363,7 @@ components:
             - re_ante
             - buy_back
             - vote
+            - witness
             - over
           - type: string
         pot:
@@ -7075,7 +7545,11 @@ components:
         max_side_bet: null
         private: false
         reserved: null
+        start_on_expiry: false
+        max_draw: null
+        matched_bets: false
         creator: pk3m7q2xw5hd4ab
+        host: pk3m7q2xw5hd4ab
         created_at: '2027-01-01T20:00:00.000Z'
         status: playing
         phase: turn
@@ -7372,6 +7846,20 @@ components:
           minimum: 0
           maximum: 1000000000000
           description: One player's most in one pool. 0 turns side bets off; null is no limit. In minor units.
+        start_on_expiry:
+          type: boolean
+          description: With `min_players` seated, a lobby that runs out starts.
+        max_draw:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 60
+          description: The most cards that a player may ask for in one draw; null is no limit. It does not bind a die, and
+            cannot be below a dare.
+        matched_bets:
+          type: boolean
+          description: A player's wrong side bets lose, together, at most the total of the right ones. By default `false`.
       additionalProperties: false
       description: The settings of a public table. `start_on_expiry` is true by default.
       examples:
@@ -7456,7 +7944,11 @@ components:
           max_side_bet: null
           private: false
           reserved: null
+          start_on_expiry: false
+          max_draw: null
+          matched_bets: false
           creator: pk3m7q2xw5hd4ab
+          host: pk3m7q2xw5hd4ab
           created_at: '2027-01-01T20:00:00.000Z'
           status: playing
           phase: turn
@@ -8066,6 +8558,9 @@ components:
             - side_bet_placed
             - side_bets_closed
             - side_bets_settled
+            - chance_called
+            - chance_answered
+            - witness_closed
             - joker_kept
             - joker_used
             - die_rolled
@@ -8352,6 +8847,9 @@ components:
             - side_bet_placed
             - side_bets_closed
             - side_bets_settled
+            - chance_called
+            - chance_answered
+            - witness_closed
             - joker_kept
             - joker_used
             - die_rolled
@@ -8582,6 +9080,100 @@ components:
         sound: false
         version: 17
         reason: cards_drawn has the wrong cards
+    Counterpart:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The other player's id.
+        name:
+          type:
+          - string
+          - 'null'
+          description: Null once they are erased.
+        external_id:
+          type:
+          - string
+          - 'null'
+          description: Null for a guest or an erased player.
+        currency:
+          type: string
+          description: Of these amounts.
+        games:
+          type: integer
+          description: How many of the counted games they played together.
+        pot_won:
+          type: integer
+          description: Won from them in pots. In minor units.
+          format: int64
+        pot_lost:
+          type: integer
+          description: Lost to them in pots. In minor units.
+          format: int64
+        side_bets_won:
+          type: integer
+          description: Won from them in side bets. In minor units.
+          format: int64
+        side_bets_lost:
+          type: integer
+          description: Lost to them in side bets. In minor units.
+          format: int64
+        net:
+          type: integer
+          description: All that was won from them, less all that was lost to them. In minor units.
+          format: int64
+      required:
+      - currency
+      - external_id
+      - games
+      - name
+      - net
+      - player
+      - pot_lost
+      - pot_won
+      - side_bets_lost
+      - side_bets_won
+      description: What passed between the player and one other, in one currency.
+      examples:
+      - player: pz6r2t7vj3nc5ge
+        name: Bo
+        external_id: user-1043
+        currency: USD
+        games: 12
+        pot_won: 5500
+        pot_lost: 500
+        side_bets_won: 0
+        side_bets_lost: 200
+        net: 4800
+    Counterparts:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The largest `net` first, whether won or lost.
+          items:
+            $ref: '#/components/schemas/Counterpart'
+        count:
+          type: integer
+          description: How many there are, which may be more than `limit`.
+        games:
+          type: integer
+          description: How many games were counted.
+        unread_games:
+          type: integer
+          description: Games that were left out, as their logs are archived or damaged.
+        next_to:
+          type:
+          - string
+          - 'null'
+          description: Null if the whole span was read. Otherwise send it as `to` for the earlier games, and add the answers
+            up.
+      required:
+      - count
+      - games
+      - items
+      - next_to
+      - unread_games
     Hold:
       type: object
       properties:
@@ -9343,8 +9935,8 @@ components:
           schema:
             type: integer
     Unavailable:
-      description: '- `unavailable`: The store or the wallet is away. The request may have taken effect: repeat it with its
-        key.'
+      description: '- `unavailable`: The store, wallet or witness is away. The request may have taken effect: repeat it with
+        its key.'
       content:
         application/problem+json:
           schema:
@@ -9354,7 +9946,7 @@ components:
             title: Service Unavailable
             status: 503
             code: unavailable
-            detail: 'The store or the wallet is away. The request may have taken effect: repeat it with its key.'
+            detail: 'The store, wallet or witness is away. The request may have taken effect: repeat it with its key.'
       headers:
         Retry-After:
           description: Seconds to wait before trying again.

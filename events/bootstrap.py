@@ -1,6 +1,7 @@
 """The composition root: everything that a process needs to run games, wired once."""
 
 from events.handlers.commands import Commands
+from events.handlers.witnessing import Witnessing
 from events.payments.grace import Grace
 from events.payments.intents import Intents
 from events.payments.resolutions import Resolutions
@@ -25,6 +26,7 @@ from spadille.accounts.wallet_calls import WalletCalls
 from spadille.rules import PLAY_MONEY
 from spadille.settings import Settings
 from spadille.storage.store import Store
+from spadille.witness_client import Witnesses
 
 
 class Container:
@@ -55,7 +57,9 @@ class Container:
         self.resolutions = Resolutions(store)
         self.grace = Grace(store, self.intents)
         self.stakes = Stakes(self.intents, self.schedule, self.players, self.wallets, self.resolutions, self.grace)
-        self.commands = Commands(self.log, self.games, self.stakes, self.holds)
+        witnesses = Witnesses(settings.witnesses, settings.ca_bundle)
+        self.commands = Commands(self.log, self.games, self.stakes, self.holds, witnesses.for_new_tables)
+        self.witnessing = Witnessing(witnesses, self.commands, self.games, self.log, self.holds, store)
         self.settlement = Settlement(self.games, self.commands.submit, self.wallets, self.resolutions, self.holds)
 
     def wallet_for(self, currency: str) -> str:

@@ -156,3 +156,16 @@ class WitnessClient:
         if not isinstance(fields, dict):
             raise WitnessAway("The witness's answer is not a JSON object.")
         return fields
+
+
+class Witnesses:
+    """Those of SPADILLE_WITNESSES. The first witnesses every new table, and the others only their old ones."""
+
+    def __init__(self, setting: str, ca_bundle: str = "") -> None:
+        self._clients = {address.key: WitnessClient(address, ca_bundle) for address in read_witnesses(setting)}
+        self.for_new_tables = next(iter(self._clients.values()), None)
+
+    def with_key(self, key: str) -> WitnessClient:
+        if key not in self._clients:
+            raise WitnessAway(f"The witness with the public key {key} is not in SPADILLE_WITNESSES.")
+        return self._clients[key]

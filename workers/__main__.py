@@ -23,7 +23,7 @@ from spadille.storage.connections import STORE_ERRORS, connect
 from spadille.storage.readiness import WORKER_TROUBLE, Unfit, check_queue, check_queue_at_start, explain
 from spadille.storage.store import Script
 from workers import clock, jobs, webhook_fanout
-from workers.lanes import LANES, OUTSIDE_LANES
+from workers.lanes import lanes_for
 from workers.relay import relay
 from workers.rq_worker import ThreadWorker
 
@@ -50,7 +50,7 @@ class WorkerProcess:
         self._repeat("feed trimmer", trim, trimming.TRIM_SECONDS)
         # The relays may only read for hours. Sharing a client with the heartbeat, they learn of a failover from it.
         shared, prefix = connect(self._queue_url, text=False), self._container.settings.key_prefix
-        for lane in (*LANES, *OUTSIDE_LANES) if self._container.settings.wallet_url else LANES:
+        for lane in lanes_for(self._container.settings):
             queue = lane.queue(shared, prefix)
             self._repeat(f"relay {lane.name}", partial(relay, self._container.schedule, lane, queue), lane.poll_seconds)
             for _ in range(lane.threads):

@@ -6,6 +6,7 @@ import secrets
 from events.bootstrap import Container
 from events.scheduling.due import BOTS, CLOCK, Work
 from events.scheduling.heartbeat import Uptime
+from events.store.games import TooBusy
 from events.store.holds import Held
 from events.store.unreadable import Unreadable
 from spadille.rules import TABLE, Command
@@ -39,8 +40,8 @@ def _run_lane(container: Container, lane: str, most: int, uptime: Uptime) -> boo
         except Unreadable as error:
             logger.error("The clock of %s is stopped: %s", work.subject, error.detail)
             container.schedule.put(work, now_ms() + UNREADABLE_RETRY_MS)
-        except STORE_ERRORS as error:
-            logger.warning("The clock of %s waits for Redis: %s", work.subject, error)
+        except (TooBusy, *STORE_ERRORS) as error:
+            logger.warning("The clock of %s waits: %s", work.subject, error)
         except Exception:
             logger.exception("The clock of %s failed", work.subject)
     return len(leased) == most
@@ -56,7 +57,7 @@ def _tick(container: Container, work: Work, uptime: Uptime) -> None:
         # It fell due for a bot or an away seat, but a tick now would also move for those who could not.
         container.schedule.bring_forward(work, deadline)
         return
-    # On a Cluster, this table's primary may have been away while the pulse's was not.
+    # On a Cluster, this table's primary may have been away while the heartbeat's was not.
     store_failed_at = container.store.failed_at(container.store.keys.log(work.subject))
     outage_ended_at = max(uptime.outage_ended_at, store_failed_at, container.grace.failed_at(game.state))
     body = {"luck": secrets.randbits(52), "outage_ended_at": outage_ended_at}

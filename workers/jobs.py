@@ -8,6 +8,7 @@ from functools import cache
 from events.bootstrap import Container
 from events.players import guests
 from events.scheduling.due import HELD_RETRY_MS, Work
+from events.store.games import TooBusy
 from events.store.holds import Held
 from events.store.unreadable import Unreadable
 from events.webhooks.courier import Courier
@@ -17,8 +18,8 @@ from spadille.times import DAY_MS, now_ms
 
 logger = logging.getLogger(__name__)
 
-# RQ calls a job by its import path, so the thread that runs it leaves the house here.
-current_container: ContextVar[Container] = ContextVar("current_house")
+# RQ calls a job by its import path, so the thread that runs it leaves its container here.
+current_container: ContextVar[Container] = ContextVar("current_container")
 
 # A handler gives the time at which to come back, or None when the work is done.
 Handler = Callable[[Container, Work], int | None]
@@ -41,6 +42,16 @@ def _sweep_intent(container: Container, work: Work) -> None:
     container.stakes.give_back(work.partition, work.subject)
 
 
+def _finish_call(container: Container, work: Work) -> int | None:
+    game_id, number, _ = work.subject.split(":")
+    return container.witnessing.finish_call(game_id, int(number))
+
+
+def _close_witness(container: Container, work: Work) -> int | None:
+    game_id, ended_at = work.subject.split(":")
+    return container.witnessing.close(game_id, int(ended_at))
+
+
 def _expire_guest(container: Container, work: Work) -> int | None:
     return None if guests.expire_guest(container, work.subject) else now_ms() + DAY_MS
 
@@ -54,6 +65,8 @@ HANDLERS: dict[str, Handler] = {
     "debt": _pay_debt,
     "pool": _share_pool,
     "intent": _sweep_intent,
+    "call": _finish_call,
+    "closing": _close_witness,
     "guest": _expire_guest,
     "endpoint": _send_webhooks,
 }
@@ -66,7 +79,7 @@ def perform(lane: str, partition: int, member: str) -> None:
     except Held:
         again_at = now_ms() + HELD_RETRY_MS
     except Exception as error:
-        expected = isinstance(error, (Unreadable, WalletUnavailable, *STORE_ERRORS))
+        expected = isinstance(error, (Unreadable, TooBusy, WalletUnavailable, *STORE_ERRORS))
         logger.log(
             logging.WARNING if expected else logging.ERROR, "%s failed: %s", member, error, exc_info=not expected
         )

@@ -10,6 +10,7 @@ from events.scheduling import due
 from events.webhooks import courier
 from events.webhooks.endpoints import MAX_ENDPOINTS
 from events.webhooks.keys import DELIVER
+from spadille.settings import Settings
 
 
 class Lane(NamedTuple):
@@ -36,3 +37,13 @@ OUTSIDE_LANES = (
     OUTSIDE_MONEY,
     Lane(due.OUTSIDE_ROLLBACKS, threads=4, poll_seconds=0.2, lease_ms=15_000, most_queued=16),
 )
+WITNESS_LANES = (
+    Lane(due.WITNESS, threads=8, poll_seconds=0.1, lease_ms=10_000, most_queued=16),
+    Lane(due.WITNESS_CLOSINGS, threads=2, poll_seconds=0.5, lease_ms=60_000, most_queued=32),
+)
+
+
+def lanes_for(settings: Settings) -> list[Lane]:
+    # With no witness set they still run, slowly, so that a table whose witness was taken out is cancelled in the end.
+    witness = [lane if settings.witnesses else lane._replace(threads=1, poll_seconds=5) for lane in WITNESS_LANES]
+    return [*LANES, *(OUTSIDE_LANES if settings.wallet_url else ()), *witness]

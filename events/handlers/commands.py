@@ -1,6 +1,7 @@
 """The one command loop: fold, decide, append, and on a conflict go round again."""
 
 import secrets
+import time
 from typing import Any, NamedTuple
 
 from events.payments.intents import Intent
@@ -8,16 +9,19 @@ from events.payments.stakes import Stakes
 from events.projections import journal, leaderboard, lobby
 from events.scheduling import due
 from events.store.changes import Change
-from events.store.games import Game, Games, too_busy
+from events.store.games import Game, Games, TooBusy
 from events.store.holds import Holds, Override
 from events.store.idempotency import KeyedRequest, Record, Repeated, require_same_body
 from events.store.log import Conflict, Log
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import random_id
-from spadille.rules import Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
+from spadille.rules import CALL_IS_OPEN, Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
 from spadille.times import now_ms
+from spadille.witness_client import WitnessClient
 
 MAX_CONFLICTS = 200
+# How long a request waits for a call to be answered, its own or another's.
+CALL_WAIT_SECONDS = 3.0
 
 
 class Outcome(NamedTuple):
@@ -37,18 +41,26 @@ def read_model_changes(before: State | None, after: State, events: list[Event]) 
 
 
 class Commands:
-    def __init__(self, log: Log, games: Games, stakes: Stakes, holds: Holds) -> None:
+    def __init__(self, log: Log, games: Games, stakes: Stakes, holds: Holds, witness: WitnessClient | None) -> None:
         self._log = log
         self._games = games
         self._stakes = stakes
         self._holds = holds
+        self._witness = witness
         self.conflicts = 0
 
     def open_table(
         self, game_id: str, settings: dict[str, Any], actor: str, request: KeyedRequest | None = None
     ) -> State:
-        events = create(game_id, settings, actor, now_ms(), secrets.token_bytes(32))
+        server_seed = secrets.token_bytes(32)
+        events = create(game_id, settings, actor, now_ms(), server_seed)
         try:
+            if self._witness:
+                # Its row is for ever, so it is not asked for a table that is unsound or open already.
+                if request:
+                    self._log.look_up(game_id, request, opening=True)
+                witness = {"key": self._witness.key, "commitment": self._witness.open(game_id)}
+                events = create(game_id, settings | {"witness": witness}, actor, now_ms(), server_seed)
             return self._append(game_id, None, events, request).state
         except Repeated as repeat:
             return self._repeat(game_id, repeat.record, request).state
@@ -62,22 +74,28 @@ class Commands:
         """The command's time is set here, afresh for each attempt."""
         try:
             try:
-                return self._decide_and_append(game_id, command, request, None, override)
+                return self._between_calls(game_id, command, request, None, override)
             except _NeedsStake as need:
                 intent = need.intent
             return self._pay_and_append(game_id, command, request, intent)
         except Repeated as repeat:
             return self._repeat(game_id, repeat.record, request)
 
-    def repeat_or_refuse(
-        self, game_id: str, request: KeyedRequest | None, refusal: Refusal, *, opening: bool = False
-    ) -> Outcome:
-        """For a refusal made outside the rules, which must not hide an earlier success either."""
+    def repeated(self, game_id: str, request: KeyedRequest | None, *, opening: bool = False) -> Outcome | None:
+        """What this request did, if it has succeeded before."""
         try:
             if request:
                 self._log.look_up(game_id, request, opening=opening)
         except Repeated as repeat:
             return self._repeat(game_id, repeat.record, request)
+        return None
+
+    def repeat_or_refuse(
+        self, game_id: str, request: KeyedRequest | None, refusal: Refusal, *, opening: bool = False
+    ) -> Outcome:
+        """For a refusal made outside the rules, which must not hide an earlier success either."""
+        if earlier := self.repeated(game_id, request, opening=opening):
+            return earlier
         raise refusal
 
     def _pay_and_append(self, game_id: str, command: Command, request: KeyedRequest | None, intent: Intent) -> Outcome:
@@ -85,10 +103,29 @@ class Commands:
             # Outside the game's lock: a slow wallet must not hold up the table.
             with self._stakes.taken(intent):
                 paid = command._replace(transaction_id=intent.transfer.transaction_id)
-                return self._decide_and_append(game_id, paid, request, intent)
+                return self._between_calls(game_id, paid, request, intent, None)
         except Refusal as refusal:
             # An attempt that was slow may have been overtaken by its own retry.
             return self.repeat_or_refuse(game_id, request, refusal)
+
+    def _between_calls(
+        self,
+        game_id: str,
+        command: Command,
+        request: KeyedRequest | None,
+        paid: Intent | None,
+        override: Override | None,
+    ) -> Outcome:
+        """Waits for an open call outside the game's lock, which whoever answers it needs."""
+        give_up, pause = time.monotonic() + CALL_WAIT_SECONDS, 0.005
+        while True:
+            try:
+                return self._decide_and_append(game_id, command, request, paid, override)
+            except Refusal as refusal:
+                if (refusal.code, refusal.detail) != CALL_IS_OPEN or time.monotonic() >= give_up:
+                    raise
+            time.sleep(pause)
+            pause = min(2 * pause, 0.1)
 
     def _decide_and_append(
         self,
@@ -96,7 +133,7 @@ class Commands:
         command: Command,
         request: KeyedRequest | None,
         paid: Intent | None,
-        override: Override | None = None,
+        override: Override | None,
     ) -> Outcome:
         with self._games.holding(game_id):
             game = self._games.recall(game_id)
@@ -110,7 +147,7 @@ class Commands:
                 except Conflict:
                     self.conflicts += 1
                     game = self._games.load(game_id)
-        raise too_busy()
+        raise TooBusy
 
     def _decide(
         self, game: Game, command: Command, request: KeyedRequest | None, override: Override | None

@@ -10,7 +10,7 @@ from events.webhooks.keys import DELIVER
 from spadille.storage.store import Store
 from spadille.times import now_ms
 
-LANES = (due.CLOCK, due.BOTS, *due.MONEY_LANES, due.ANNOUNCE, DELIVER, due.CHORES)
+LANES = (due.CLOCK, due.BOTS, *due.MONEY_LANES, due.WITNESS, due.WITNESS_CLOSINGS, due.ANNOUNCE, DELIVER, due.CHORES)
 _BATCH = 500
 
 
@@ -40,6 +40,11 @@ class Backlog:
             known |= self._times_of(new[start : start + _BATCH])
         self._owed_since = known
         return Owed(len(debts), min(known.values(), default=None))
+
+    def open_calls(self) -> list[int]:
+        """When each was made."""
+        found = self._store.batch(("ZRANGE", key, 0, -1) for key in self._lists(due.WITNESS))
+        return [int(member.rpartition(":")[2]) for members in found for member in members]
 
     def _times_of(self, debts: list[str]) -> dict[str, int]:
         places = (debt.split(":")[1:3] for debt in debts)

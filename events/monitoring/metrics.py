@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from events.bootstrap import Container
+from events.handlers.witnessing import OUTCOMES
 from events.scheduling.clock_sync import follow_store_clock
 from spadille.ids import random_id
 from spadille.storage.connections import STORE_ERRORS
@@ -61,7 +62,7 @@ class Meter:
         self._streams = streams
         self._id = random_id()
         self._lock = threading.Lock()
-        self._conflicts = 0
+        self._collected: Counter[tuple[str, ...]] = Counter()
         self._batch = 0
         self._unsent: dict[tuple[str, ...], int] = {}
 
@@ -79,13 +80,18 @@ class Meter:
             if self._unsent:
                 # Under its old number: if only the reply was lost, it is not counted twice.
                 self._send(silence_seconds)
-            if conflicts := self._container.commands.conflicts - self._conflicts:
-                self.add({("conflicts",): conflicts})
-                self._conflicts += conflicts
+            self._collect()
             with self._counting:
                 self._unsent, self._counts = self._counts, defaultdict(int)
             self._batch += 1
             self._send(silence_seconds)
+
+    def _collect(self) -> None:
+        """What the parts below count by themselves, as they know of no meter."""
+        counts: Counter[tuple[str, ...]] = Counter({("conflicts",): self._container.commands.conflicts})
+        counts.update({("witness", outcome): self._container.witnessing.outcomes[outcome] for outcome in OUTCOMES})
+        self.add(counts - self._collected)
+        self._collected = counts
 
     def _send(self, silence_seconds: int) -> None:
         store = self._container.store

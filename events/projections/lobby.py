@@ -8,7 +8,7 @@ import orjson
 
 from events.store.changes import Change
 from spadille.ids import digest, partition_of
-from spadille.rules import PLAY_MONEY, TABLE, State, rematch_settings
+from spadille.rules import PLAY_MONEY, TABLE, State, settings_of
 from spadille.storage.store import Store
 
 KEY = "lobby"
@@ -35,7 +35,7 @@ def changes(before: State | None, after: State) -> list[Change]:
 def match_name(state: State) -> str:
     """The same for tables with exactly the same settings. Those that are off are left out, so it outlasts new ones."""
     settings = {
-        name: value for name, value in rematch_settings(state).items() if value is not None and value is not False
+        name: value for name, value in settings_of(state.table).items() if value is not None and value is not False
     }
     return digest(orjson.dumps(settings, option=orjson.OPT_SORT_KEYS), state.table.wallet, length=16)
 

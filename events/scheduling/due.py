@@ -4,6 +4,7 @@ Each lane has its own list in each partition, so that a backlog in one cannot hi
 """
 
 import random
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -26,6 +27,9 @@ OUTSIDE_MONEY = "wallet"
 # An outage of the wallet leaves many of these, and no winner is to wait behind them.
 OUTSIDE_ROLLBACKS = "rollbacks"
 MONEY_LANES = (MONEY, OUTSIDE_MONEY, OUTSIDE_ROLLBACKS)
+WITNESS = "witness"
+# An outage of the witness leaves many of these, and no game in play is to wait behind them.
+WITNESS_CLOSINGS = "witness_closes"
 ANNOUNCE = "announce"
 CHORES = "chores"
 
@@ -34,6 +38,8 @@ FIRST_RETRY_MS = 500
 LONGEST_RETRY_MS = 10_000
 # How often the work of a held game is looked at. A release brings it forward.
 HELD_RETRY_MS = 20_000
+# A request asks the witness by itself, so a worker steps in only if that takes longer than this.
+REQUEST_ASKS_MS = 1000
 
 
 class Work(NamedTuple):
@@ -54,6 +60,11 @@ class Work(NamedTuple):
     @property
     def subject(self) -> str:
         return self.member.partition(":")[2]
+
+    @property
+    def game_id(self) -> str:
+        """Of work whose subject starts with one."""
+        return self.member.split(":")[1]
 
     def removal(self) -> Change:
         return Change(self.key, self.member, None)
@@ -83,11 +94,30 @@ def changes(before: State | None, after: State) -> list[Change]:
     if after.bots or after.away or (before and before.away):
         moment = due_at(after)
         found.append(Change(f"due:{BOTS}", f"table:{after.id}", None if moment == after.deadline else moment))
+    if after.table.witness and before:
+        found += _witness_changes(before, after)
     if before and before.debts is after.debts and before.closed_pools is after.closed_pools:
         return found
     had, has = owed_work(before) if before else set(), owed_work(after)
     found += [Change(work.key, work.member, after.updated_at) for work in has - had]
     return found + [work.removal() for work in had - has]
+
+
+def _witness_changes(before: State, after: State) -> Iterator[Change]:
+    if (had := call_work(before)) != (has := call_work(after)):
+        if had:
+            yield had.removal()
+        if has and after.call:
+            by_itself = after.call.automatic or after.call.actor in after.bots
+            yield Change(has.key, has.member, after.call.at + (0 if by_itself else REQUEST_ASKS_MS))
+    if after.over and not before.over:
+        yield Change(f"due:{WITNESS_CLOSINGS}", f"closing:{after.id}:{after.updated_at}", after.updated_at)
+
+
+def call_work(state: State) -> Work | None:
+    """It has the call's time, so that the age of every open call can be read from the due lists alone."""
+    call = state.call
+    return call and Work(WITNESS, partition_of(state.id), f"call:{state.id}:{call.data.number}:{call.at}")
 
 
 def owed_work(state: State) -> set[Work]:
@@ -178,6 +208,11 @@ class WorkSchedule:
         if failure and not leased:
             raise failure
         return leased
+
+    def all_in(self, lane: str) -> Iterator[Work]:
+        """Due or not. Work that is there throughout is given at least once."""
+        for partition, key in enumerate(self._lists(lane)):
+            yield from (Work(lane, partition, member) for member, _ in self._store.redis.zscan_iter(key, count=1000))
 
     def put(self, work: Work, at: int) -> None:
         self._store.call("ZADD", self._key(work), at, work.member)

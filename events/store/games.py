@@ -33,8 +33,9 @@ def no_such_game() -> Refusal:
     return Refusal("not_found", "There is no such table, or it is not yours to see.")
 
 
-def too_busy() -> Refusal:
-    return Refusal("unavailable", "This table is too busy just now. Send the request again.")
+class TooBusy(Refusal):
+    def __init__(self) -> None:
+        super().__init__("unavailable", "This table is too busy just now. Send the request again.")
 
 
 class Games:
@@ -103,7 +104,7 @@ class Games:
         """One at a time within this process. It only saves conflicts: the append's check keeps the log right."""
         lock = self._locks[hash(game_id) % len(self._locks)]
         if not lock.acquire(timeout=LOCK_SECONDS):
-            raise too_busy()
+            raise TooBusy
         try:
             yield
         finally:

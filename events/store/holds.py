@@ -30,6 +30,15 @@ _BEGIN_VOID = Script("""
     return 1
 """)
 _HOLD = Script("return redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])", "allow-oom")
+_HOLD_AT = Script(
+    """
+    local tail = redis.call('XREVRANGE', KEYS[2], '+', '-', 'COUNT', 1)[1]
+    if not tail or tail[2][2] ~= ARGV[3] then return 0 end
+    redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])
+    return 1
+    """,
+    "allow-oom",
+)
 
 
 class Held(Refusal):
@@ -78,6 +87,11 @@ class Holds:
     def hold(self, game_id: str, reason: str) -> bool:
         """False if it was held already."""
         return bool(self._store.run(_HOLD, [self.key(game_id)], [game_id, Hold(game_id, now_ms(), reason).encode()]))
+
+    def hold_at(self, game_id: str, token: str, reason: str) -> bool:
+        """False, with nothing done, if the log no longer ends on the append that has this token."""
+        keys, hold = [self.key(game_id), self._store.keys.log(game_id)], Hold(game_id, now_ms(), reason)
+        return bool(self._store.run(_HOLD_AT, keys, [game_id, hold.encode(), token]))
 
     def find(self, game_id: str) -> Hold | None:
         stored = self._store.call("HGET", self.key(game_id), game_id)

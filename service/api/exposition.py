@@ -7,6 +7,7 @@ from itertools import accumulate
 from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from events.handlers.witnessing import OUTCOMES
 from events.monitoring import metrics
 from events.monitoring.backlog import LANES, Backlog
 from events.store.holds import Holds
@@ -26,12 +27,13 @@ class Exposition(Collector):
 
     def collect(self) -> Iterator[Metric]:
         self._meter.report()
-        yield from self._requests()
+        totals = metrics.totals(self._store)
+        yield from self._requests(totals)
+        yield from self._witness(totals)
         yield from self._processes()
         yield from self._work()
 
-    def _requests(self) -> Iterator[Metric]:
-        totals = metrics.totals(self._store)
+    def _requests(self, totals: Counter[tuple[str, ...]]) -> Iterator[Metric]:
         answered: Counter[tuple[str, ...]] = Counter()
         timed: Counter[tuple[str, ...]] = Counter()
         for (name, *labels), count in totals.items():
@@ -49,11 +51,21 @@ class Exposition(Collector):
             latency.add_metric(
                 [operation], list(zip(BUCKETS, within, strict=True)), totals["microseconds", operation] / 1e6
             )
-        moves = CounterMetricFamily("spadille_moves", "Moves answered with 200.", labels=["operation"])
+        moves = CounterMetricFamily("spadille_moves", "Moves answered with 200 or 204.", labels=["operation"])
         for operation in self._moves:
-            moves.add_metric([operation], answered[operation, "200"])
+            moves.add_metric([operation], answered[operation, "200"] + answered[operation, "204"])
         yield from (requests, latency, moves)
         yield CounterMetricFamily("spadille_conflicts", "Appends that lost a race.", totals["conflicts",])
+
+    def _witness(self, totals: Counter[tuple[str, ...]]) -> Iterator[Metric]:
+        asked = CounterMetricFamily("spadille_witness_calls", "Attempts at a witness's call.", labels=["outcome"])
+        for outcome in OUTCOMES:
+            asked.add_metric([outcome], totals["witness", outcome])
+        yield asked
+        calls = self._backlog.open_calls()
+        yield GaugeMetricFamily("spadille_open_calls", "Moves that wait for their witness.", len(calls))
+        oldest = _seconds_since(min(calls, default=None))
+        yield GaugeMetricFamily("spadille_oldest_call_seconds", "The age of the oldest open call, or 0.", oldest)
 
     def _processes(self) -> Iterator[Metric]:
         alive = metrics.processes(self._store)
@@ -74,13 +86,18 @@ class Exposition(Collector):
         yield GaugeMetricFamily("spadille_held_games", "Games that wait for an admin.", Holds(self._store).count())
         debts, oldest_at = self._backlog.owed()
         yield GaugeMetricFamily("spadille_debts", "Payouts and refunds still owed.", debts)
-        age_ms = max(now_ms() - oldest_at, 0) if oldest_at else 0
-        yield GaugeMetricFamily("spadille_oldest_debt_seconds", "The age of the oldest debt, or 0.", age_ms / 1000)
+        yield GaugeMetricFamily(
+            "spadille_oldest_debt_seconds", "The age of the oldest debt, or 0.", _seconds_since(oldest_at)
+        )
         webhooks = {each.id: Deliveries(self._store, each.id) for each in Endpoints(self._store).all()}
         pending = {own_id: each.backlog().pending for own_id, each in webhooks.items()}
         yield _gauges("spadille_webhook_backlog", "Deliveries still to get through.", "webhook", pending)
         paused = {own_id: int(bool(each.wishes().paused_at)) for own_id, each in webhooks.items()}
         yield _gauges("spadille_webhook_paused", "1 if its receiver has answered 410.", "webhook", paused)
+
+
+def _seconds_since(at: int | None) -> float:
+    return max(now_ms() - at, 0) / 1000 if at else 0
 
 
 def _gauges(name: str, description: str, label: str, values: dict[str, int]) -> Metric:

@@ -4,7 +4,7 @@ from typing import Any
 
 from events.store.idempotency import KeyedRequest
 from service.api.calls import Call
-from spadille.ids import random_id
+from spadille.ids import is_player_id, random_id
 from spadille.rules import PLAY_MONEY, Refusal, State, create, fold
 from spadille.times import now_ms
 
@@ -45,13 +45,15 @@ def table_as_opened(game_id: str, settings: dict[str, Any], creator: str) -> Sta
 
 def require_room_for_bots(call: Call, state: State) -> None:
     """Bots play on by themselves, so a table of them costs its creator nothing and the workers much."""
-    player = call.viewer.player
+    creator = state.table.creator
     if (
-        player == state.table.creator
+        is_player_id(creator)
+        and call.viewer.player in (creator, state.host)
         and not state.bots
-        and call.container.lobby.count_tables_with_bots(state.table.creator) >= MAX_TABLES_WITH_BOTS
+        and call.container.lobby.count_tables_with_bots(creator) >= MAX_TABLES_WITH_BOTS
     ):
-        raise Refusal("limit_reached", f"You have {MAX_TABLES_WITH_BOTS} live tables with bots. Wait for one to end.")
+        who = "You have" if call.viewer.player == creator else "This table's creator has"
+        raise Refusal("limit_reached", f"{who} {MAX_TABLES_WITH_BOTS} live tables with bots. Wait for one to end.")
 
 
 def _require_known_players(call: Call, reserved: list[str]) -> None:

@@ -12,6 +12,7 @@ from service.middleware.responses import JsonResponse
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS
+from spadille.witness_client import WitnessAway
 
 _TRY_AGAIN = "The request may have taken effect: send it again with the same Idempotency-Key."
 
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 def answer_errors(app: Flask) -> None:
     # Any other exception reaches Flask's signal, which error trackers listen to, and then comes here as a 500.
-    for kind in (Refusal, HTTPException, WalletUnavailable, *STORE_ERRORS):
+    for kind in (Refusal, HTTPException, WalletUnavailable, WitnessAway, *STORE_ERRORS):
         app.register_error_handler(kind, _answer_error)
 
 
@@ -50,6 +51,9 @@ def _refusal_for(error: Exception) -> Refusal:
         return Refusal("internal_error", f"The service has a fault, which is in its log. {_TRY_AGAIN}")
     if isinstance(error, HTTPException):
         return Refusal("malformed_request", error.description or "The request is not sound HTTP.")
+    if isinstance(error, WitnessAway):
+        logger.warning("No table was opened: %s", error)
+        return Refusal("unavailable", "The witness is unavailable, so no table was opened. Try again shortly.")
     away = "wallet" if isinstance(error, WalletUnavailable) else "store"
     logger.warning("The %s is unavailable: %s: %s", away, type(error).__name__, error)
     return Refusal("unavailable", f"The {away} is unavailable. {_TRY_AGAIN}")

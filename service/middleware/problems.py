@@ -46,7 +46,10 @@ CODES: dict[str, tuple[int, str]] = {
     "idempotency_key_reused": (422, "The Idempotency-Key was used before with another body."),
     "rate_limited": (429, "Too many requests. Wait for `Retry-After` seconds."),
     "internal_error": (500, "A fault in the service. The request may have taken effect."),
-    "unavailable": (503, "The store or the wallet is away. The request may have taken effect: repeat it with its key."),
+    "unavailable": (
+        503,
+        "The store, wallet or witness is away. The request may have taken effect: repeat it with its key.",
+    ),
 }
 WORTH_RETRYING = ("rate_limited", "request_in_progress", "unavailable")
 MAX_ERRORS = 20

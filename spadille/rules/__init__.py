@@ -2,6 +2,7 @@
 
 from spadille.rules.decider import authorize, decide, evolve, fold, stake_in
 from spadille.rules.engine.clock import due_at
+from spadille.rules.engine.guards import CALL_IS_OPEN
 from spadille.rules.engine.state import Debt, SafeDraw, State, Table
 from spadille.rules.fairness.proof import Unsound, proof, read_event
 from spadille.rules.fairness.verify import verify_events, verify_proof
@@ -20,7 +21,7 @@ from spadille.rules.model import (
     UnknownRules,
     Viewer,
 )
-from spadille.rules.opening import create, largest_stake, platform_only_options, rematch_settings
+from spadille.rules.opening import create, largest_stake, platform_only_options, rematch_settings, settings_of
 from spadille.rules.times import parse_time, rfc3339
 from spadille.rules.variants import EVENT_TYPES, EVENTS, MOVES, PHASES, VARIANT_NAMES, describe_variants, typed
 from spadille.rules.views.odds import KNOWN_RECORDS, odds
@@ -31,6 +32,7 @@ from spadille.rules.words import bot_name
 
 __all__ = [
     "ADMIN",
+    "CALL_IS_OPEN",
     "EVENTS",
     "EVENT_TYPES",
     "KNOWN_RECORDS",
@@ -73,6 +75,7 @@ __all__ = [
     "read_event",
     "rematch_settings",
     "rfc3339",
+    "settings_of",
     "show",
     "stake_in",
     "tell",

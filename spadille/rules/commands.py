@@ -141,7 +141,7 @@ class Rematch(CommandData, name="rematch"):
     """Open one linked table with the same rules.
 
     For someone at this table who may open such a table. Nobody pays until they ante there. If the rematch is open
-    already, the answer has the event that opened it.
+    already, the answer has the event that opened it. One that was cancelled in its lobby is replaced.
     """
 
     SENDERS = (PLAYER, PLATFORM)
@@ -184,6 +184,7 @@ class AnswerCall(CommandData, name="answer_call"):
     number: int
     share: str
     signature: str
+    digest: str | None = None  # The one that was signed. An answer to a log that has since been lost is ignored.
 
 
 class GiveUpCall(CommandData, name="give_up_call"):
@@ -196,3 +197,4 @@ class CloseWitness(CommandData, name="close_witness"):
     seed: str
     calls: int
     signature: str
+    digest: str | None = None  # As in AnswerCall.

@@ -220,7 +220,7 @@ def settings_of(table: Table) -> Json:
 
 def rematch_settings(state: State) -> Json:
     """The same table again. A private one keeps its invite, and lets this game's players in without it."""
-    settings = settings_of(state.table)
+    settings = settings_of(state.table) | {"is_rematch": True}
     if state.table.private:
         settings["invite"] = state.table.invite
         settings["invited"] = [player for player in state.seats if player not in state.bots]

@@ -124,7 +124,8 @@ def _not_held() -> Refusal:
 
 def _hurry(container: Container, state: State) -> None:
     """If this is cut short, the work still comes round by itself."""
-    for work in (*due.owed_work(state), *(intent.work for intent in container.intents.of_game(state.id))):
+    rollbacks = (intent.work for intent in container.intents.of_game(state.id))
+    for work in filter(None, (*due.owed_work(state), *rollbacks, due.call_work(state))):
         container.schedule.bring_forward(work, now_ms())
 
 

@@ -15,7 +15,7 @@ from events.bootstrap import Container
 from events.projections import journal, leaderboard, lobby
 from events.store.archive_index import ArchiveIndex
 from events.store.changes import Change
-from events.store.games import too_busy
+from events.store.games import TooBusy
 from spadille.accounts.movements import BY_PLAYER, Movement
 from spadille.ids import is_game_id, partition_of
 
@@ -115,7 +115,7 @@ class _Rebuild:
                 self._result.games += history is not None
                 self._result.corrections += changed
                 return
-        raise too_busy()
+        raise TooBusy
 
     def _remake_wallet(self, player: str) -> None:
         """The journal's rows for deposits, withdrawals, grants and forfeits come from the ledger."""

@@ -19,6 +19,7 @@ from events.store.archive_index import ARCHIVED, IMPORTED, ArchiveIndex
 from events.webhooks import keys as webhook_keys
 from events.webhooks.deliveries import Delivery
 from events.webhooks.endpoints import Endpoints
+from spadille import witness_client
 from spadille.accounts.wallet import LEDGER
 from spadille.rules import Refusal, verify_events
 from spadille.times import now_ms
@@ -83,7 +84,7 @@ class _Archiving:
         try:
             history = read_history(self._container.log, game_id)
             if history and history.state.settled and history.state.updated_at <= before:
-                verify_events(history.events)
+                verify_events(history.events, witness_client.check)
                 self._taken(history)
                 self._scratch("INSERT INTO chosen VALUES (?, ?, ?)", (game_id, history.token, history.state.rematch))
                 return
@@ -101,13 +102,12 @@ class _Archiving:
             game_id = row[0]
 
     def _in_use(self) -> Iterator[str]:
-        """Games that are held, or have a stake still to give back or an event still to send."""
+        """Games that are held, or still have a stake to give back, a witness to close or an event to send."""
         store = self._store
         yield from self._container.holds.ids()
         yield from (intent.transfer.game_id for intent in self._container.intents.unfinished())
-        for partition in store.keys.partitions:
-            announcements = store.redis.zscan_iter(store.keys.in_partition(partition, f"due:{due.ANNOUNCE}"))
-            yield from (member.split(":")[1] for member, _ in announcements)
+        for lane in (due.WITNESS_CLOSINGS, due.ANNOUNCE):
+            yield from (work.game_id for work in self._container.schedule.all_in(lane))
         for endpoint in Endpoints(store).all():
             stored = store.redis.hscan_iter(webhook_keys.part(store, endpoint.id, "records"), count=1000)
             deliveries = (Delivery.decode(record) for _, record in stored)

@@ -1,7 +1,10 @@
 """The moves. Each declared move gets a route, which only passes its command to the rules."""
 
+import re
 import secrets
 from typing import Any
+
+from flask import Response
 
 from events.admin.repair import holding
 from events.handlers.commands import Outcome
@@ -21,51 +24,58 @@ from spadille.rules.declaring import CommandData
 routes = Routes("Moves", {"game_id": find_game})
 
 _STAKE_REFUSALS = ("insufficient_funds", "player_suspended", "wallet_refused", "request_in_progress")
+# RFC 7240: one of a list, perhaps quoted, perhaps with parameters.
+_MINIMAL = re.compile(r'(^|,)\s*return\s*=\s*"?minimal"?\s*([;,]|$)', re.IGNORECASE)
 
 
-def _cancel(call: Call, game: Game, name: str) -> dict[str, Any]:
+def _cancel(call: Call, game: Game, name: str) -> Outcome:
     if call.viewer.role != rules.ADMIN:
         return _play(call, game, name)
     body, by = _checked_body(call, game, name), call.caller.key_id
     assert by
     checked = body.get("wallet_checked", False)
-    outcome = holding.cancel(
+    return holding.cancel(
         call.container, game.state.id, by, body.get("reason"), wallet_checked=checked, request=call.request
     )
-    return move_result(call, outcome)
 
 
-def _add_bots(call: Call, game: Game, name: str) -> dict[str, Any]:
+def _add_bots(call: Call, game: Game, name: str) -> Outcome:
     body = _checked_body(call, game, name)
     try:
         require_room_for_bots(call, game.state)
     except Refusal as refusal:
-        return move_result(call, call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal))
+        return call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal)
     seeds = [secrets.token_urlsafe(12) for _ in range(body["count"])]
-    return move_result(call, _submit(call, game, name, body | {"client_seeds": seeds}))
+    return _submit(call, game, name, body | {"client_seeds": seeds})
 
 
-def _rematch(call: Call, game: Game, name: str) -> dict[str, Any]:
+def _rematch(call: Call, game: Game, name: str) -> Outcome:
     _checked_body(call, game, name)
     container, game = call.container, call.container.games.load(game.state.id)
     container.holds.require_free(game.state.id)
-    link = {"game_id": rematch_id(game.state.id, epoch.current(container.store, partition_of(game.state.id)))}
+    if earlier := container.commands.repeated(game.state.id, call.request):
+        return earlier
+    last = container.games.find(game.state.rematch) if game.state.rematch else None
+    # One that was called off in its lobby would be a dead end.
+    replaces = last.state.id if last and last.state.over and not last.state.dealer else ""
+    new_id = rematch_id(game.state.id, epoch.current(container.store, partition_of(game.state.id)) + replaces)
+    link = {"game_id": new_id, "replaces": replaces or None}
     # The table comes before the link to it. Its id is fixed, so a retry after a crash finds it there.
     if rules.decide(game.state, Command(name, call.caller.actor, link, game.state.updated_at)):
-        open_table(call, link["game_id"], rules.rematch_settings(game.state), None)
+        open_table(call, new_id, rules.rematch_settings(game.state), None)
     events, state, _ = _submit(call, game, name, link)
-    events = events or [event for event in container.log.events(state.id) if event.type == "rematch_opened"]
-    return move_result(call, Outcome(events, state))
+    events = events or [event for event in container.log.events(state.id) if event.type == "rematch_opened"][-1:]
+    return Outcome(events, state)
 
 
-def _play(call: Call, game: Game, name: str) -> dict[str, Any]:
+def _play(call: Call, game: Game, name: str) -> Outcome:
     body = _checked_body(call, game, name)
     try:
         if rules.MOVES[name].STAKES:
             call.rights.require_may_stake(game.state.table, body.get("amount", 0))
     except Refusal as refusal:
-        return move_result(call, call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal))
-    return move_result(call, _submit(call, game, name, body))
+        return call.container.commands.repeat_or_refuse(game.state.id, call.request, refusal)
+    return _submit(call, game, name, body)
 
 
 def _checked_body(call: Call, game: Game, name: str) -> dict[str, Any]:
@@ -86,15 +96,19 @@ def _submit(call: Call, game: Game, name: str, body: dict[str, Any]) -> Outcome:
 def _add_route(move: type[CommandData]) -> None:
     play = {"cancel": _cancel, "bots": _add_bots, "rematch": _rematch}.get(move.NAME, _play)
 
-    def handler(call: Call, game: Game) -> dict[str, Any]:
-        return play(call, game, move.NAME)
+    def handler(call: Call, game: Game) -> dict[str, Any] | Response:
+        outcome = call.container.witnessing.see_through(play(call, game, move.NAME))
+        if _MINIMAL.search(call.http.environ.get("HTTP_PREFER", "")):
+            return Response(status=204, headers={"Preference-Applied": "return=minimal"})
+        return move_result(call, outcome)
 
     handler.__name__, handler.__doc__ = move.OPERATION or move.NAME.replace("-", "_"), move.__doc__
     routes.add(
         f"POST /v1/games/{{game_id}}/{move.NAME}",
         who=move.SENDERS,
         body=contract.body_of(move),
-        answers={200: contract.MoveResult},
+        answers={200: contract.MoveResult, 204: None},
+        headers={"Prefer": "`return=minimal` gets 204 and no body, for a client that follows the stream."},
         errors=("forbidden", "wrong_phase", *move.REFUSALS, *(_STAKE_REFUSALS if move.STAKES else ())),
     )(handler)
 

@@ -52,7 +52,7 @@ def called_body(called: ChanceCalled) -> Json:
 def answer(play: Play, chore: AnswerCall) -> OpenCall | None:
     """Records the share and makes the move. Gives the call, or None if it is no longer open."""
     state, call = play.state, play.state.call
-    if call is None or call.data.number != chore.number:
+    if call is None or call.data.number != chore.number or chore.digest not in (None, state.digest):
         return None
     presence = _presence(play, call)
     play.emit(ChanceAnswered(chore.number, state.digest, chore.share, chore.signature))
@@ -97,5 +97,5 @@ def give_up(play: Play, chore: GiveUpCall) -> None:
 
 def close(play: Play, chore: CloseWitness) -> None:
     state = play.state
-    if state.awaits_closing:
+    if state.awaits_closing and chore.digest in (None, state.digest):
         play.emit(WitnessClosed(state.digest, chore.seed, chore.calls, chore.signature))

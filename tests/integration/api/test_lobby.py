@@ -194,3 +194,16 @@ def test_records_rank_the_longest_safe_draws_of_public_tables(own_api):
     assert [(each["count"], each["game_id"]) for each in records["items"]] == sorted(safe, key=lambda each: -each[0])
     assert [each["count"] for each in records["known"]] == [42, 37]
     assert {each["game_id"] for each in service.guest().get("/v1/records")["items"]} == {None}
+
+
+def test_a_rematch_that_was_cancelled_in_its_lobby_is_replaced_once(api):
+    table = api.started()
+    table.knock_out()
+    ann, ben = table.players
+    first = table.move(ann, "rematch", "key")["game"]["rematch"]
+    ann.post(f"/v1/games/{first}/cancel")
+
+    assert table.move(ann, "rematch", "key")["events"][0]["data"] == {"game_id": first}
+    second = table.move(ben, "rematch")["game"]["rematch"]
+    assert [event["data"] for event in table.move(ann, "rematch")["events"]] == [{"game_id": second}]
+    assert ann.post(f"/v1/games/{second}/ante")["game"]["host"] == ann.id

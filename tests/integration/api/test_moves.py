@@ -178,3 +178,16 @@ def test_a_free_game_moves_no_money(api):
 
     assert table.view()["settled"]
     assert table.players[0].get("/v1/players/me/transactions")["items"] == []
+
+
+@pytest.mark.parametrize("prefer", ["return=minimal", 'wait=5, Return = "minimal"; why=stream'])
+def test_a_client_that_follows_the_stream_can_do_without_the_answer(api, prefer):
+    table = api.started()
+    mover = table.to_move()
+    answer = mover.send("POST", f"{table.path}/cut", {"position": 7}, "key", {"Prefer": prefer})
+    assert (answer.status_code, answer.content, answer.headers["Preference-Applied"]) == (204, b"", "return=minimal")
+    assert table.move(mover, "cut", "key", position=7)["events"] == table.events(mover, "deck_cut")
+    assert refusal(mover.send("POST", f"{table.path}/cut", {"position": 7}, headers={"Prefer": prefer})) == (
+        409,
+        "already_cut",
+    )
