@@ -14,7 +14,7 @@ OTHER_SECRET = "whsec_" + base64.b64encode(b"quite another wallet secret").decod
 
 
 class Server(ThreadingHTTPServer):
-    """`handle(request, body)` gives a status, or None once it has written what it wants and the line is to be cut."""
+    """`handle(request, body)` gives a status, a status and a body, or None for the line to be cut."""
 
     request_queue_size = 128
 
@@ -25,11 +25,13 @@ class Server(ThreadingHTTPServer):
             def do_POST(self):
                 with contextlib.suppress(OSError):
                     self.close_connection = True
-                    if status := handle(self, self.rfile.read(int(self.headers["Content-Length"]))):
+                    if answer := handle(self, self.rfile.read(int(self.headers["Content-Length"]))):
+                        status, body = answer if isinstance(answer, tuple) else (answer, b"")
                         self.close_connection = False
                         self.send_response(status)
-                        self.send_header("Content-Length", "0")
+                        self.send_header("Content-Length", str(len(body)))
                         self.end_headers()
+                        self.wfile.write(body)
 
             def log_message(self, *_):
                 pass

@@ -26,33 +26,11 @@ main()
 
 
 @pytest.fixture(scope="module")
-def shared_wallet():
-    with serving(Wallet()) as wallet:
-        yield wallet
-
-
-@pytest.fixture
-def wallet(shared_wallet):
-    yield shared_wallet
-    shared_wallet.mend()
-
-
-@pytest.fixture(scope="module")
 def service(tmp_path_factory, redis_server, shared_wallet):
     url = shared_wallet.url.replace("//", f"//spadille:{PASSWORD}@")
     deployment = Deployment(tmp_path_factory.mktemp("service"), redis_server.url, WALLET_URL=url, WALLET_SECRET=SECRET)
     yield deployment
     deployment.close()
-
-
-@pytest.fixture
-def user(service, wallet):
-    def new(funds=FUNDS):
-        player = service.player(funds=0)
-        wallet.balances[player.external_id] = funds
-        return player
-
-    return new
 
 
 def fail_before(call, act):
