@@ -50,6 +50,10 @@ export class Api {
     return this.#insist(path, { method: "POST", headers, body: JSON.stringify(body) });
   }
 
+  delete(path) {
+    return this.#insist(path, { method: "DELETE" });
+  }
+
   /** The server's time, for countdowns on a device whose clock is wrong. */
   now() {
     return Date.now() + this.#skew;

@@ -10,9 +10,12 @@ import { howToPlay } from "./rules.js";
 
 const heading = (text) => html("h3", {}, text);
 const settings = (view, variant) =>
-  [`${counted(view.turn_seconds, "second")} a turn`, view.private && "Private", ...houseRules(view, variant)].filter(
-    Boolean,
-  );
+  [
+    `${counted(view.turn_seconds, "second")} a turn`,
+    view.private && "Private",
+    gameOf(view).freeDraw && view.max_draw && `At most ${counted(view.max_draw, "card")} a draw`,
+    ...houseRules(view, variant),
+  ].filter(Boolean);
 
 function showRules(view, variant) {
   openSheet(

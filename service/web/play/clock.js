@@ -1,6 +1,7 @@
 // The countdown: digits beside the prompt, and --time (1 down to 0) for the ring round a waited-for seat.
 
 import { html } from "../dom.js";
+import { startsOnExpiry } from "../table/terms.js";
 
 const TICK_MS = 250;
 const URGENT_SECONDS = 10;
@@ -21,7 +22,7 @@ export function createClock(api, { table, signal, onOverdue }) {
     if (element.hidden) return;
     const left = (Date.parse(view.deadline) - api.now()) / 1000;
     const text = digits(Math.max(0, Math.ceil(left)));
-    element.textContent = view.status === "open" ? `closes in ${text}` : text;
+    element.textContent = view.status === "open" ? `${startsOnExpiry(view) ? "starts" : "closes"} in ${text}` : text;
     element.classList.toggle("urgent", left <= URGENT_SECONDS);
     table
       .querySelector(".seats")

@@ -1,4 +1,4 @@
-// The form for a new table. Each game's options come from GET /v1/variants, so a new option needs no change here.
+// The form that finds a table or opens one. Each game's options come from GET /v1/variants, so a new option needs no change here.
 
 import { gamePath } from "../client/api.js";
 import { browserStore } from "../client/storage.js";
@@ -12,6 +12,12 @@ import { trying } from "./refusals.js";
 import { howToPlay } from "./rules.js";
 import { sitDown } from "./seat.js";
 
+// Only those who ask for exactly the same table meet, so "Play now" leaves few choices.
+const MATCH = { max_players: 4, lobby_seconds: 120, matched_bets: true };
+const MATCH_IN_WORDS =
+  "Joins others who chose this game and ante, and shows you the table before you pay. It starts when four have sat down, or within two minutes if there are enough to play.";
+
+const checkbox = (name, checked) => html("input", { type: "checkbox", name, checked });
 const number = (name, attributes) => html("input", { type: "number", name, required: true, ...attributes });
 const amount = (name, value) => number(name, { min: 0, value, "data-amount": true });
 
@@ -19,7 +25,7 @@ const amount = (name, value) => number(name, { min: 0, value, "data-amount": tru
 const TYPES = {
   integer: { input: (o) => number(o.name, { min: o.min, max: o.max, value: o.default }), read: Number },
   amount: { input: (o) => amount(o.name, o.default), read: toMinor },
-  boolean: { input: (o) => html("input", { type: "checkbox", name: o.name, checked: o.default }), read: Boolean },
+  boolean: { input: (o) => checkbox(o.name, o.default), read: Boolean },
   choice: {
     input: (o) =>
       select(
@@ -54,19 +60,39 @@ function tile(variant, index) {
   );
 }
 
+function gameAndAnte({ variant, ante, currency = "CHIP" }) {
+  return { variant, currency, ante: toMinor(ante, currency) };
+}
+
 function request(fields, variant) {
-  const currency = fields.currency ?? "CHIP";
+  const { currency } = gameAndAnte(fields);
   const options = optionsOf(variant).map(({ name, type }) => [name, TYPES[type].read(fields[name], currency)]);
   return {
-    variant: variant.id,
+    ...gameAndAnte(fields),
     options: Object.fromEntries(options),
-    currency,
-    ante: toMinor(fields.ante, currency),
     max_players: Number(fields.max_players),
     turn_seconds: Number(fields.turn_seconds),
     private: Boolean(fields.private),
+    start_on_expiry: Boolean(fields.start_on_expiry),
+    matched_bets: Boolean(fields.matched_bets),
+    ...(fields.max_draw && { max_draw: Number(fields.max_draw) }),
     ...(fields.max_side_bet && { max_side_bet: toMinor(fields.max_side_bet, currency) }),
   };
+}
+
+/** The settings that are not a game's own options, where they mean something for this game. */
+function tableFields(variant) {
+  const optional = (input) => Object.assign(input, { required: false, placeholder: "No limit" });
+  const labelled = (input, hint) => field(optionLabel(input.name), input, hint);
+  return [
+    gameOf({ variant: variant.id }).freeDraw &&
+      labelled(optional(number("max_draw", { min: 1 })), "So that nobody can take the Ace on purpose."),
+    variant.moves.includes("side-bets") && [
+      labelled(optional(amount("max_side_bet")), "For each player in one pool. 0 turns bets off."),
+      labelled(checkbox("matched_bets"), "A wrong bet loses no more than the right bets staked."),
+    ],
+    labelled(checkbox("start_on_expiry"), "If enough have sat down. Otherwise the table closes."),
+  ];
 }
 
 export function newTableForm(api, variants, player) {
@@ -74,6 +100,13 @@ export function newTableForm(api, variants, player) {
   const houseRules = html("div", { class: "fields rules" });
   const seats = number("max_players", { value: 6 });
   const chosen = () => variants.find((variant) => variant.id === element.elements.variant.value);
+  const typed = () => Object.fromEntries(new FormData(element));
+
+  async function playNow() {
+    const { ante, currency } = element.elements;
+    if (!ante.reportValidity() || currency?.reportValidity() === false) return;
+    goTo((await api.post("/v1/matches", { ...gameAndAnte(typed()), ...MATCH }).catch(trying("open"))).id);
+  }
 
   async function open(fields) {
     const view = await api.post("/v1/games", request(fields, chosen())).catch(trying("open"));
@@ -90,10 +123,7 @@ export function newTableForm(api, variants, player) {
 
   function showRules() {
     const variant = chosen();
-    openSheet(
-      `How to play ${variant.name}`,
-      howToPlay(request(Object.fromEntries(new FormData(element)), variant), variant),
-    );
+    openSheet(`How to play ${variant.name}`, howToPlay(request(typed(), variant), variant));
   }
 
   function fitAmounts() {
@@ -105,12 +135,10 @@ export function newTableForm(api, variants, player) {
     const variant = chosen();
     put(how, variant.summary, " ", button("How to play", showRules, "quiet"));
     Object.assign(seats, { min: variant.min_players, max: variant.max_players });
-    const sideBets = Object.assign(amount("max_side_bet"), { required: false, placeholder: "No limit" });
     put(
       houseRules,
       optionsOf(variant).map((o) => field(optionLabel(o.name), TYPES[o.type].input(o), optionHint(o))),
-      variant.moves.includes("side-bets") &&
-        field("Side bet limit", sideBets, "For each player in one pool. 0 turns bets off."),
+      tableFields(variant),
     );
     fitAmounts();
   }
@@ -118,7 +146,7 @@ export function newTableForm(api, variants, player) {
   const element = form(
     { class: "panel new-table" },
     open,
-    html("h1", {}, "Open a table"),
+    html("h1", {}, "Choose a game"),
     html("fieldset", { class: "games", "aria-label": "Game", onchange: showGame }, variants.map(tile)),
     how,
     html(
@@ -136,12 +164,18 @@ export function newTableForm(api, variants, player) {
             oninput: fitAmounts,
           }),
         ),
+    ),
+    html("div", { class: "play-now" }, button("Play now", playNow, "primary"), html("small", {}, MATCH_IN_WORDS)),
+    html("h2", {}, "Or open your own table, for friends or bots"),
+    html(
+      "div",
+      { class: "fields" },
       field("Seats", seats),
       field("Seconds a turn", number("turn_seconds", { min: 1, max: 604_800, value: 60 })),
-      field("Private", html("input", { type: "checkbox", name: "private" }), "By invite link only"),
+      field("Private", checkbox("private"), "By invite link only"),
     ),
     html("details", {}, html("summary", {}, "House rules"), houseRules),
-    html("button", { class: "primary" }, "Open and sit down"),
+    html("button", {}, "Open and sit down"),
   );
   // A refused field inside the closed house rules could not be shown.
   element.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);

@@ -2,7 +2,7 @@
 
 import { html, list } from "../dom.js";
 import { gameOf } from "../table/games.js";
-import { hostOf, nameOf, namesOf, seatOfViewer } from "../table/names.js";
+import { nameOf, namesOf, seatOfViewer } from "../table/names.js";
 import { costs } from "../table/terms.js";
 import { isAsked, risk } from "./controls.js";
 import { ending } from "./result.js";
@@ -35,8 +35,10 @@ const paragraph = (...sentences) => {
 };
 
 function hosting(view) {
-  const host = hostOf(view);
-  const full = "It starts by itself once every seat is taken.";
+  const { host, min_players: fewest } = view;
+  const timed = `, or with ${fewest} or more when the clock runs out`;
+  const full = `It starts by itself once every seat is taken${view.start_on_expiry ? timed : ""}.`;
+  if (!host) return `${full} If it does not start, every ante goes back.`;
   if (host === view.you?.id) return `You are the host. ${full}`;
   if (view.players.some((player) => player.id === host))
     return `${nameOf(view, host)} is the host, and can start the game early.`;

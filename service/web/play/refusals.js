@@ -54,6 +54,7 @@ const FIELDS = {
   name: "That name cannot be used. Try ordinary letters, up to 64.",
   on: "That player has just gone out, so nothing was staked.",
   buy_back: "A buy-back needs at least one final turn, and must be within the limit.",
+  max_draw: "The most cards in a draw cannot be fewer than a dare takes, or more than the deck has.",
   dare_cards_by_players: "Each dare needs 2 to 100 players, and 2 to 51 cards.",
 };
 

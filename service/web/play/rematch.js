@@ -13,6 +13,9 @@ const SETTINGS = [
   "lobby_seconds",
   "max_side_bet",
   "private",
+  "start_on_expiry",
+  "max_draw",
+  "matched_bets",
 ];
 
 const offered = (view, name) => view.actions.find((action) => action.name === name);

@@ -45,13 +45,13 @@ export function ending(view, events) {
 
 export function results(view, events) {
   const gains = view.results
-    .map(({ player }) => ({ player, gain: gainOf(view, player) }))
-    .sort((a, b) => b.gain - a.gain);
-  const row = ({ player, gain }) =>
+    .map(({ player, place }) => ({ player, place, gain: gainOf(view, player) }))
+    .sort((a, b) => a.place - b.place || b.gain - a.gain);
+  const row = ({ player, place, gain }) =>
     html(
       "li",
       {},
-      html("span", {}, nameOf(view, player)),
+      html("span", {}, place && `${place}. `, nameOf(view, player)),
       html("b", { class: gain > 0 ? "good" : "dim" }, signedMoney(gain, view.currency)),
     );
   const rake = view.rake > 0 && ` The house kept ${money(view.rake, view.currency)}.`;

@@ -7,9 +7,10 @@ import { counted } from "../table/names.js";
 const CUT = "You may cut the deck once a turn. That changes which cards come, but never the odds.";
 const OUT = "Draw the Ace of Spades and you are out. The whole deck is then shuffled for the others.";
 const LAST_IN = "The last player in wins the pot.";
-const FREE_DRAW =
-  "On your turn, draw as many cards as you like, at least one. What is left passes on, so a big safe draw makes the deck more dangerous for the next player.";
+const PASSES_ON = "What is left passes on, so a big safe draw makes the deck more dangerous for the next player.";
 
+const freeDraw = ({ max_draw: most }) =>
+  `On your turn, draw ${most ? `up to ${counted(most, "card")}` : "as many cards as you like"}, at least one.`;
 const jokers = ({ jokers: count }) =>
   count > 0 && `The deck has ${counted(count, "Joker")}. Draw one and you keep it: it saves you from the Ace once.`;
 
@@ -24,7 +25,7 @@ function finalTurns({ final_turns: turns, buy_back: buyBack }) {
 }
 
 const STEPS = {
-  suicide: (options) => [FREE_DRAW, CUT, OUT, jokers(options), LAST_IN],
+  suicide: (options, view) => [`${freeDraw(view)} ${PASSES_ON}`, CUT, OUT, jokers(options), LAST_IN],
   assassin_ace: (options) => [
     "On your turn, roll the die and draw that many cards. What is left passes on.",
     CUT,
@@ -32,9 +33,9 @@ const STEPS = {
     jokers(options),
     finalTurns(options),
   ],
-  who_dares_wins: (options, { dare }) => [
-    FREE_DRAW,
-    `The dare: ask for ${dare?.cards ?? options.dare_cards} or more cards in one draw, and your ante comes back out of the pot, ${options.dare_refund === "always" ? "even if you meet the Ace" : "if you survive"}. It pays once a game.`,
+  who_dares_wins: (options, view) => [
+    `${freeDraw(view)} ${PASSES_ON}`,
+    `The dare: ask for ${view.dare?.cards ?? options.dare_cards} or more cards in one draw, and your ante comes back out of the pot, ${options.dare_refund === "always" ? "even if you meet the Ace" : "if you survive"}. It pays once a game.`,
     CUT,
     OUT,
     jokers(options),
@@ -60,8 +61,8 @@ const STEPS = {
       ? "Whoever has the Ace of Spades is out, and the deck is dealt again. The last player in wins the pot."
       : "Whoever has the Ace of Spades loses, and all the others share the pot.",
   ],
-  yonac: ({ jokers: count, threshold }) => [
-    "On your turn, draw as many cards as you like. You keep them, and each is a point.",
+  yonac: ({ jokers: count, threshold }, view) => [
+    `${freeDraw(view)} You keep them, and each is a point.`,
     "The Ace of Spades puts you out, and all your cards go back into the deck.",
     "The Ace of Hearts is held. On a later turn it saves you from the Ace of Spades once, though that draw goes back.",
     "The Ace of Clubs is held. Play it instead of drawing, to turn one card: if that is the Ace of Spades, you win at once.",
@@ -74,7 +75,7 @@ const STEPS = {
   ],
 };
 
-/** `view` needs only a variant and its options. A game that is not listed here has its summary. */
+/** `view` needs only the settings of a table. A game that is not listed here has its summary. */
 export function howToPlay(view, variant) {
   const steps = STEPS[variant.id]?.(view.options, view) ?? [variant.summary];
   const always = [

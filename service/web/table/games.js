@@ -23,6 +23,8 @@ const PLAIN = {
   ],
   /** What lies in front of a player. */
   holdings: jokers,
+  /** Whether the player chooses how many cards to draw. */
+  freeDraw: false,
   /** The draw button, where the player chooses no count. */
   drawLabel: () => "Draw a card",
   /** A line of advice for the player on turn. */
@@ -33,7 +35,7 @@ const PLAIN = {
 };
 
 const GAMES = {
-  suicide: { name: "Suicide", tagline: "Draw as many as you dare" },
+  suicide: { name: "Suicide", tagline: "Draw as many as you dare", freeDraw: true },
 
   assassin_ace: {
     name: "Assassin Ace",
@@ -50,6 +52,7 @@ const GAMES = {
     name: "Who Dares Wins",
     tagline: "A bold draw wins your ante back",
     emblem: "TD",
+    freeDraw: true,
     holdings: (player, view) => [jokers(player), view.dare?.taken_by.includes(player.id) && tag("dared")],
     hint(view) {
       if (!view.ante || view.dare.taken_by.includes(view.you.id) || view.dare.cards > view.cards_left)
@@ -108,6 +111,7 @@ const GAMES = {
     name: "Yonac",
     tagline: "Hoard cards; every Ace has a power",
     emblem: "AH",
+    freeDraw: true,
     holdings: (player) => [
       player.held.map((card) => drawCard(card)),
       cardsOwned(player) > 0 && tag(counted(cardsOwned(player), "card")),

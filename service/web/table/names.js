@@ -42,4 +42,3 @@ export const namesOf = (view, ids) =>
   ids.length > 3 ? `${ids.length} players` : inWords(ids.map((id) => nameOf(view, id)));
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 export const seatOfViewer = (view) => view.players.find((player) => player.id === view.you?.id);
-export const hostOf = (view) => view.host ?? view.creator;

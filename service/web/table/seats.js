@@ -2,7 +2,7 @@
 
 import { html, refresh } from "../dom.js";
 import { gameOf } from "./games.js";
-import { hostOf, labelOf, nameOf, seatOfViewer } from "./names.js";
+import { labelOf, nameOf, seatOfViewer } from "./names.js";
 
 const MOST_IN_A_RING = 10;
 
@@ -21,7 +21,7 @@ function onTheRail(place, count) {
 
 function standing(player, view) {
   if (view.winners.includes(player.id)) return "winner";
-  if (view.status === "open") return player.id === hostOf(view) && "host";
+  if (view.status === "open") return player.id === view.host && "host";
   if (player.status !== "in") return player.status;
   if (view.status !== "playing") return view.status === "finished" && "lost";
   if (player.away) return "away";

@@ -50,7 +50,8 @@ function odds(view, fateful, found) {
 
 function caption(view, { lines }) {
   const wanted = view.min_players - view.players.length;
-  const lobby = ["Waiting for players", wanted > 0 ? `${wanted} more needed to start` : "Ready when the host is"];
+  const ready = view.host ? "Ready when the host is" : "Enough to play";
+  const lobby = ["Waiting for players", wanted > 0 ? `${wanted} more needed to start` : ready];
   const [headline, detail] = view.status === "open" ? lobby : lines;
   return [headline && html("h2", {}, headline), html("p", {}, detail)];
 }

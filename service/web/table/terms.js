@@ -18,6 +18,8 @@ export function stakes(view) {
   return parts.filter(Boolean).join(", ");
 }
 
+export const startsOnExpiry = (view) => view.start_on_expiry && view.players.length >= view.min_players;
+
 /** Every way in which this table can take a player's money. */
 export function costs(view, variant) {
   const { re_ante: reAnte, buy_back: buyBack, rake_bps: rake } = view.options;
@@ -29,5 +31,6 @@ export function costs(view, variant) {
     buyBack && `Once out, you may pay ${sum(buyBack)} before each final turn for a chance to return.`,
     rake && !isFree(view) && `The house keeps ${rake / 100}% of the pot.`,
     takesBets && `Side bets are optional${view.max_side_bet ? `, up to ${sum(view.max_side_bet)} on each Ace` : ""}.`,
+    takesBets && view.matched_bets && "Your wrong bets lose no more than the right bets staked.",
   ].filter(Boolean);
 }

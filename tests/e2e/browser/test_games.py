@@ -36,7 +36,7 @@ def test_a_game_is_played_to_its_result_and_proved(site, variant, seats, options
     expect(page.locator(".seat.winner")).to_contain_text(winner.name)
     gain = next(result["won"] - result["staked"] for result in table.latest["results"] if result["player"] == winner.id)
     expect(page.locator(".dock .why")).to_contain_text(winner.name)
-    expect(page.locator(".results li").first).to_have_text(f"{winner.name}+{gain} chips")
+    expect(page.locator(".results li").first).to_have_text(f"1. {winner.name}+{gain} chips")
     assert table.data_of("cards_drawn")[-1]["cards"][-1] in cards_on_felt(page)
     expect_proved(page)
     expect(page.locator(".outcome")).to_contain_text("Everyone has been paid.")

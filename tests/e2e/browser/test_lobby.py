@@ -1,0 +1,51 @@
+"""Finding a table, and the settings of a new one."""
+
+from playwright.sync_api import expect
+
+from tests.e2e.browser.driving import PHONE, WatchedTable, button, game_id
+
+
+def test_play_now_brings_strangers_to_one_table_and_takes_nothing_until_they_sit(site):
+    ann, bob = site.players(2)
+    pages = [site.enter(ann.token, viewport=PHONE), site.enter(bob.token)]
+    for page in pages:
+        page.get_by_label("Ante", exact=False).first.fill("37")
+        button(page, "Play now").click()
+        expect(page.locator(".dock")).to_contain_text("or with 2 or more when the clock runs out")
+    assert game_id(pages[0]) == game_id(pages[1])
+    expect(page.locator(".dock")).to_contain_text("Your wrong bets lose no more than the right bets staked.")
+    expect(page.locator(".room")).not_to_contain_text("host")
+    assert ann.get(f"/v1/games/{game_id(page)}")["players"] == []
+
+    for page, clock in zip(pages, ("closes in", "starts in"), strict=True):
+        button(page, "Sit down for 37 chips").click()
+        expect(page.locator(".dock")).to_contain_text("You have a seat")
+        expect(page.get_by_role("timer")).to_contain_text(clock)
+
+
+def test_a_tables_settings_are_sent_and_shown_and_its_host_and_places_are_named(site):
+    ann, bob, cy, di = site.players(4)
+    page = site.enter(ann.token)
+    page.get_by_text("House rules").click()
+    page.get_by_label("Most cards in a draw").fill("99")
+    page.get_by_label("Matched side bets").check()
+    page.get_by_label("Start when the wait is over").check()
+    button(page, "Open and sit down").click()
+    expect(page.get_by_role("alert")).to_contain_text("more than the deck has")
+    page.get_by_label("Most cards in a draw").fill("9")
+    button(page, "Open and sit down").click()
+
+    view = ann.get(f"/v1/games/{game_id(page)}")
+    assert (view["max_draw"], view["matched_bets"], view["start_on_expiry"]) == (9, True, True)
+    expect(page.locator(".about")).to_contain_text("At most 9 cards a draw")
+    table = WatchedTable(site, view).seat(bob, cy, di)
+    button(page, "Leave my seat").click()
+    expect(page.locator(".dock")).to_contain_text(f"{bob.name} is the host")
+    table.move(bob, "start")
+    table.play_until()
+
+    out = [table.player(each["player"]).name for each in reversed(table.data_of("player_eliminated"))]
+    names = [table.player(table.latest["winners"][0]).name, *out]
+    expect(page.locator(".results span")).to_have_text([f"{place}. {name}" for place, name in enumerate(names, 1)])
+    button(page, "How to play").click()
+    expect(page.get_by_role("dialog")).to_contain_text("draw up to 9 cards")
