@@ -11,7 +11,7 @@ import pytest
 from tests.harness.client import at_once, refusal
 from tests.harness.deployment import FUNDS, Deployment
 from tests.harness.processes import eventually
-from tests.harness.wallets import SECRET, Wallet, serving
+from tests.harness.wallets import SECRET
 from workers.lanes import OUTSIDE_MONEY
 
 PASSWORD = "password-in-the-url"
