@@ -10,7 +10,7 @@ from service.cli.main import main
 from spadille.settings import Settings
 from tests.harness.processes import ROOT, SPADILLE, Serve, environment
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_readmes_game_with_curl_ends_paid_and_proved(tmp_path):
@@ -41,6 +41,12 @@ def test_every_setting_and_command_is_in_the_manual():
     assert set(re.findall(r"`spadille ([a-z-]+)`", page)) == set(main.list_commands(None))
 
 
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_named_source_files_exist(page):
     text = page.read_text()
@@ -48,4 +54,6 @@ def test_links_and_named_source_files_exist(page):
     files = [ROOT / name for name in re.findall(r"`((?:service|events|workers|spadille|tests|scripts)/[\w/.]*)`", text)]
 
     assert [path for path in links + files if not path.exists()] == []
-    assert page == PAGES[0] or f"docs/{page.name}" in PAGES[0].read_text()
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", text):
+        assert anchor in anchors_of(page.parent / (link or page.name))
+    assert page == PAGES[0] or f"({page.relative_to(ROOT)})" in PAGES[0].read_text()

@@ -1,4 +1,4 @@
-"""The pages on the rules and on fairness say what the code does."""
+"""The pages on the rules, their limits and fairness say what the code does."""
 
 import json
 import re
@@ -13,8 +13,8 @@ RULES = (DOCS / "rules.md").read_text(encoding="utf-8")
 FAIRNESS = (DOCS / "fairness.md").read_text(encoding="utf-8")
 
 
-def rows_under(heading):
-    section = RULES.split(f"# {heading}\n")[1].split("\n## ")[0]
+def rows_under(heading, page=RULES):
+    section = page.split(f"# {heading}\n")[1].split("\n## ")[0]
     rows = [line.strip("|").split("|") for line in section.splitlines() if line.startswith("|")]
     return [[cell.strip(" `") for cell in row] for row in rows[2:]]
 
@@ -51,10 +51,13 @@ def test_the_rules_page_lists_every_option_with_its_default_and_its_games():
     assert {row[0]: row[3] for row in rows_under("Options")} == listed
 
 
-def test_the_rules_page_gives_the_real_caps():
-    assert [int(row[1]) for row in rows_under("Caps")] == [
+def test_the_limits_page_gives_the_real_caps():
+    rows = rows_under("Players and tables", (DOCS / "limits.md").read_text(encoding="utf-8"))
+    caps = [most for what, most in rows if what.startswith(("Bets", "Times", "Rematches"))]
+    assert [int(most.replace(",", "")) for most in caps] == [
         limits.MAX_BETS_PER_PLAYER_PER_POOL,
         limits.MAX_SITTINGS_PER_PLAYER,
         limits.MAX_SITTINGS_PER_LOBBY,
         limits.MAX_ABSENCES_PER_PLAYER,
+        limits.MAX_REMATCHES,
     ]
