@@ -1,4 +1,6 @@
-FROM python:3.11-slim-bookworm AS build
+ARG PYTHON=3.11
+
+FROM python:${PYTHON}-slim-bookworm AS build
 # gunicorn's C parser may come as source.
 # hadolint ignore=DL3008
 RUN apt-get update \
@@ -11,7 +13,7 @@ RUN python -m venv /opt/spadille \
 COPY . .
 RUN /opt/spadille/bin/pip install --no-cache-dir --no-deps .
 
-FROM python:3.11-slim-bookworm
+FROM python:${PYTHON}-slim-bookworm
 # Debian keeps only the newest build of a package, so a pinned version would soon stop installing.
 # hadolint ignore=DL3008
 RUN apt-get update \
