@@ -107,12 +107,12 @@ def test_a_move_stands_while_the_witness_is_away_and_nobody_is_debited_meanwhile
 
 def test_a_request_that_meets_a_call_goes_on_when_it_is_answered(house, parts):
     table = house.started(3)
-    turn, (mover, _) = table.view()["turn"], open_call(parts, table)
+    turn, (mover, _) = table.view()["turn"]["number"], open_call(parts, table)
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(table.attempt, mover, "cut", position=7, turn=turn)
         time.sleep(0.1)
         parts.witnessing.finish_call(table.id, 2)
-    assert refusal(waiting.result())[0] == 409
+    assert refusal(waiting.result())[1] in ("stale_turn", "wrong_phase")
 
 
 def test_a_witness_with_another_history_holds_the_game_with_its_call_open(house, parts, witness):
