@@ -50,7 +50,8 @@ webhooks:
       tags:
       - Platforms
       summary: Take a stake from your wallet
-      description: Sent to `/debit` under `SPADILLE_WALLET_URL`. Refuse a debit whose rollback came first.
+      description: Sent to `/debit` under `SPADILLE_WALLET_URL`. Refuse a debit whose rollback came first. With any 4xx, a
+        JSON body's `player_code` and `player_message` reach the player as `wallet_code` and `wallet_message`.
       security: []
       parameters:
       - in: header
@@ -158,6 +159,46 @@ webhooks:
           application/json:
             schema:
               $ref: '#/components/schemas/WalletRollback'
+      responses:
+        2XX:
+          description: Done, now or earlier.
+        default:
+          description: 'Any other status, or no answer in 3 seconds: the call is sent again until it succeeds.'
+  walletClose:
+    post:
+      operationId: walletClose
+      tags:
+      - Platforms
+      summary: End a player's round in your wallet
+      description: 'Sent to `/close` under `SPADILLE_WALLET_URL`. Only with `SPADILLE_WALLET_CLOSE=on`: once for each player
+        who staked, after every credit. It moves no money. A stake that came too late for the game can still be debited and
+        rolled back afterwards.'
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        required: true
+        description: The `transaction_id`.
+        schema:
+          type: string
+      - in: header
+        name: webhook-timestamp
+        required: true
+        description: When this attempt was sent, in Unix seconds. Refuse one that is five minutes off.
+        schema:
+          type: string
+      - in: header
+        name: webhook-signature
+        required: true
+        description: 'By Standard Webhooks: one signature for each secret in `SPADILLE_WALLET_SECRET`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WalletClose'
       responses:
         2XX:
           description: Done, now or earlier.
@@ -6394,6 +6435,12 @@ components:
           description: With every 422.
           items:
             $ref: '#/components/schemas/FieldError'
+        wallet_code:
+          type: string
+          description: The `player_code` of a wallet that refused the stake, cut to 64 characters.
+        wallet_message:
+          type: string
+          description: Its `player_message`, cut to 300 characters. Show it as text, in place of `detail`.
       required:
       - code
       - detail
@@ -8368,14 +8415,19 @@ components:
         game_id:
           type: string
           description: The game.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        metadata:
+          type: object
+          description: The table's, if you gave it any.
+          additionalProperties:
+            type: string
         amount:
           type: integer
           minimum: 1
           maximum: 1000000000000
           description: How much. In minor units.
-        currency:
-          type: string
-          description: Never `CHIP`.
         type:
           type: string
           enum:
@@ -8421,14 +8473,19 @@ components:
         game_id:
           type: string
           description: The game.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        metadata:
+          type: object
+          description: The table's, if you gave it any.
+          additionalProperties:
+            type: string
         amount:
           type: integer
           minimum: 1
           maximum: 1000000000000
           description: How much. In minor units.
-        currency:
-          type: string
-          description: Never `CHIP`.
         type:
           type: string
           enum:
@@ -8474,14 +8531,19 @@ components:
         game_id:
           type: string
           description: The game.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        metadata:
+          type: object
+          description: The table's, if you gave it any.
+          additionalProperties:
+            type: string
         amount:
           type: integer
           minimum: 1
           maximum: 1000000000000
           description: How much. In minor units.
-        currency:
-          type: string
-          description: Never `CHIP`.
         type:
           type: string
           enum:
@@ -8520,6 +8582,44 @@ components:
         amount: 100
         currency: USD
         debit_id: mw4h6kq2zt7c3xv5bn2dj6ra
+    WalletClose:
+      type: object
+      properties:
+        transaction_id:
+          type: string
+          description: Opaque, and up to 64 characters. Act on each one once.
+        external_id:
+          type: string
+          description: 'Whose money it is: the id that you sent to `POST /v1/players`.'
+        game_id:
+          type: string
+          description: The game.
+        currency:
+          type: string
+          description: Never `CHIP`.
+        metadata:
+          type: object
+          description: The table's, if you gave it any.
+          additionalProperties:
+            type: string
+        type:
+          type: string
+          enum:
+          - close
+          description: The path's last word again.
+      required:
+      - currency
+      - external_id
+      - game_id
+      - transaction_id
+      - type
+      description: A game in which this player staked has settled.
+      examples:
+      - type: close
+        transaction_id: 2fq4c7n5mzt3w6xe:close:pk3m7q2xw5hd4ab
+        external_id: user-1042
+        game_id: 2fq4c7n5mzt3w6xe
+        currency: USD
     NewWebhook:
       type: object
       properties:
@@ -9070,6 +9170,15 @@ components:
           - string
           - 'null'
           description: What is wrong with that event. It never holds a secret.
+        witness:
+          type: string
+          description: 'For the sound log of a witnessed game: the public key that signed its calls.'
+        doubts:
+          type: array
+          description: 'With `witness`: what the log leaves open, in sentences. Empty once the witness has closed the game
+            and counts no more calls than the log has answers.'
+          items:
+            type: string
       required:
       - game_id
       - reason

@@ -5,6 +5,7 @@ from events.handlers.witnessing import Witnessing
 from events.payments.grace import Grace
 from events.payments.intents import Intents
 from events.payments.resolutions import Resolutions
+from events.payments.rounds import Rounds
 from events.payments.settlement import Settlement
 from events.payments.stakes import Stakes
 from events.projections.lobby import Lobby
@@ -23,7 +24,7 @@ from spadille.accounts.players import Players
 from spadille.accounts.profiles import Profiles
 from spadille.accounts.wallet import LEDGER, PLATFORM_WALLET, Wallet
 from spadille.accounts.wallet_calls import WalletCalls
-from spadille.rules import PLAY_MONEY
+from spadille.rules import PLAY_MONEY, Refusal
 from spadille.settings import Settings
 from spadille.storage.store import Store
 from spadille.witness_client import Witnesses
@@ -43,9 +44,12 @@ class Container:
         self.cashier = Cashier(store, self.ledger)
         self.wallets: dict[str, Wallet] = {LEDGER: self.ledger}
         self.breaker = Breaker()
+        outside = None
         if settings.wallet_url:
             calls = WalletCalls(settings.wallet_url, settings.wallet_secret, settings.ca_bundle)
-            self.wallets[PLATFORM_WALLET] = PlatformWallet(calls, self.players, self.breaker)
+            outside = self.wallets[PLATFORM_WALLET] = PlatformWallet(
+                calls, self.players, self.breaker, self._metadata_of
+            )
 
         self.log = Log(store, feeds=settings.feed_hours > 0)
         self.games = Games(self.log)
@@ -58,10 +62,20 @@ class Container:
         self.grace = Grace(store, self.intents)
         self.stakes = Stakes(self.intents, self.schedule, self.players, self.wallets, self.resolutions, self.grace)
         witnesses = Witnesses(settings.witnesses, settings.ca_bundle)
-        self.commands = Commands(self.log, self.games, self.stakes, self.holds, witnesses.for_new_tables)
+        self.commands = Commands(
+            self.log, self.games, self.stakes, self.holds, witnesses.for_new_tables, wallet_close=settings.wallet_close
+        )
         self.witnessing = Witnessing(witnesses, self.commands, self.games, self.log, self.holds, store)
         self.settlement = Settlement(self.games, self.commands.submit, self.wallets, self.resolutions, self.holds)
+        self.rounds = Rounds(outside if settings.wallet_close else None, self.games, self.intents, self.holds)
 
     def wallet_for(self, currency: str) -> str:
         """For new tables and deposits. A table keeps the wallet that it opened with."""
         return PLATFORM_WALLET if self.settings.wallet_url and currency != PLAY_MONEY else LEDGER
+
+    def _metadata_of(self, game_id: str) -> dict[str, str] | None:
+        try:
+            return self.games.recall(game_id).state.table.metadata
+        except Refusal:
+            # A stake goes back even if its game's log is lost or damaged.
+            return None

@@ -42,6 +42,11 @@ def _sweep_intent(container: Container, work: Work) -> None:
     container.stakes.give_back(work.partition, work.subject)
 
 
+def _close_round(container: Container, work: Work) -> int | None:
+    game_id, player = work.subject.split(":")
+    return container.rounds.close(game_id, player)
+
+
 def _finish_call(container: Container, work: Work) -> int | None:
     game_id, number, _ = work.subject.split(":")
     return container.witnessing.finish_call(game_id, int(number))
@@ -65,6 +70,7 @@ HANDLERS: dict[str, Handler] = {
     "debt": _pay_debt,
     "pool": _share_pool,
     "intent": _sweep_intent,
+    "close": _close_round,
     "call": _finish_call,
     "closing": _close_witness,
     "guest": _expire_guest,

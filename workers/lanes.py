@@ -37,6 +37,7 @@ OUTSIDE_LANES = (
     OUTSIDE_MONEY,
     Lane(due.OUTSIDE_ROLLBACKS, threads=4, poll_seconds=0.2, lease_ms=15_000, most_queued=16),
 )
+WALLET_CLOSES = Lane(due.WALLET_CLOSES, threads=4, poll_seconds=0.2, lease_ms=15_000, most_queued=16)
 WITNESS_LANES = (
     Lane(due.WITNESS, threads=8, poll_seconds=0.1, lease_ms=10_000, most_queued=16),
     Lane(due.WITNESS_CLOSINGS, threads=2, poll_seconds=0.5, lease_ms=60_000, most_queued=32),
@@ -44,6 +45,14 @@ WITNESS_LANES = (
 
 
 def lanes_for(settings: Settings) -> list[Lane]:
-    # With no witness set they still run, slowly, so that a table whose witness was taken out is cancelled in the end.
-    witness = [lane if settings.witnesses else lane._replace(threads=1, poll_seconds=5) for lane in WITNESS_LANES]
-    return [*LANES, *(OUTSIDE_LANES if settings.wallet_url else ()), *witness]
+    return [
+        *LANES,
+        *(OUTSIDE_LANES if settings.wallet_url else ()),
+        WALLET_CLOSES if settings.wallet_close else _winding_down(WALLET_CLOSES),
+        *(WITNESS_LANES if settings.witnesses else map(_winding_down, WITNESS_LANES)),
+    ]
+
+
+def _winding_down(lane: Lane) -> Lane:
+    """For a feature that is off, and may have left work from when it was on."""
+    return lane._replace(threads=1, poll_seconds=5)

@@ -41,12 +41,15 @@ def read_model_changes(before: State | None, after: State, events: list[Event]) 
 
 
 class Commands:
-    def __init__(self, log: Log, games: Games, stakes: Stakes, holds: Holds, witness: WitnessClient | None) -> None:
+    def __init__(
+        self, log: Log, games: Games, stakes: Stakes, holds: Holds, witness: WitnessClient | None, *, wallet_close: bool
+    ) -> None:
         self._log = log
         self._games = games
         self._stakes = stakes
         self._holds = holds
         self._witness = witness
+        self._wallet_close = wallet_close
         self.conflicts = 0
 
     def open_table(
@@ -183,6 +186,8 @@ class Commands:
         before = game.state if game else None
         after = fold(before, events)
         changes = read_model_changes(before, after, events) + due.changes(before, after)
+        if self._wallet_close:
+            changes += due.wallet_closes(before, after)
         if paid:
             changes += paid.removals()
         intent = paid.transfer.transaction_id if paid else ""

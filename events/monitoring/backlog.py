@@ -10,7 +10,17 @@ from events.webhooks.keys import DELIVER
 from spadille.storage.store import Store
 from spadille.times import now_ms
 
-LANES = (due.CLOCK, due.BOTS, *due.MONEY_LANES, due.WITNESS, due.WITNESS_CLOSINGS, due.ANNOUNCE, DELIVER, due.CHORES)
+LANES = (
+    due.CLOCK,
+    due.BOTS,
+    *due.MONEY_LANES,
+    due.WALLET_CLOSES,
+    due.WITNESS,
+    due.WITNESS_CLOSINGS,
+    due.ANNOUNCE,
+    DELIVER,
+    due.CHORES,
+)
 _BATCH = 500
 
 

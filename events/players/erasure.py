@@ -1,6 +1,7 @@
 """Forgetting a player, once no money depends on them."""
 
 from events.bootstrap import Container
+from events.scheduling.due import WALLET_CLOSES
 from spadille.ids import random_id
 from spadille.rules import PLAY_MONEY, Refusal
 
@@ -12,6 +13,8 @@ def erase_player(container: Container, player: str) -> None:
             raise _busy("has a stake on its way. Try again in a few seconds")
         if container.lobby.is_busy(player):
             raise _busy("is seated at a table or is owed money. Suspend them, and try again when their games settle")
+        if any(container.schedule.all_in(WALLET_CLOSES, f"close:*:{player}")):
+            raise _busy("has a round that the wallet has not closed yet. Try again in a few seconds")
         balances = container.ledger.balances(player)
         chips = balances.pop(PLAY_MONEY, 0)
         if held := [currency for currency, amount in balances.items() if amount]:

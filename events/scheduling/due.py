@@ -27,6 +27,7 @@ OUTSIDE_MONEY = "wallet"
 # An outage of the wallet leaves many of these, and no winner is to wait behind them.
 OUTSIDE_ROLLBACKS = "rollbacks"
 MONEY_LANES = (MONEY, OUTSIDE_MONEY, OUTSIDE_ROLLBACKS)
+WALLET_CLOSES = "wallet_closes"
 WITNESS = "witness"
 # An outage of the witness leaves many of these, and no game in play is to wait behind them.
 WITNESS_CLOSINGS = "witness_closes"
@@ -101,6 +102,17 @@ def changes(before: State | None, after: State) -> list[Change]:
     had, has = owed_work(before) if before else set(), owed_work(after)
     found += [Change(work.key, work.member, after.updated_at) for work in has - had]
     return found + [work.removal() for work in had - has]
+
+
+def wallet_closes(before: State | None, after: State) -> list[Change]:
+    """Once a game in the platform's wallet has settled, for each player who staked."""
+    if not after.settled or after.table.wallet == LEDGER or (before and before.settled):
+        return []
+    # Those who left the lobby are not among `staked`, and have paid an ante if there was one.
+    stakers = (
+        each for each in after.sittings if each not in after.bots and (after.table.ante or after.staked.get(each))
+    )
+    return [Change(f"due:{WALLET_CLOSES}", f"close:{after.id}:{player}", after.updated_at) for player in stakers]
 
 
 def _witness_changes(before: State, after: State) -> Iterator[Change]:
@@ -209,10 +221,11 @@ class WorkSchedule:
             raise failure
         return leased
 
-    def all_in(self, lane: str) -> Iterator[Work]:
+    def all_in(self, lane: str, pattern: str = "*") -> Iterator[Work]:
         """Due or not. Work that is there throughout is given at least once."""
         for partition, key in enumerate(self._lists(lane)):
-            yield from (Work(lane, partition, member) for member, _ in self._store.redis.zscan_iter(key, count=1000))
+            members = self._store.redis.zscan_iter(key, pattern, count=1000)
+            yield from (Work(lane, partition, member) for member, _ in members)
 
     def put(self, work: Work, at: int) -> None:
         self._store.call("ZADD", self._key(work), at, work.member)

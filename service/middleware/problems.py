@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from spadille.accounts.wallet import DebitRefused
 from spadille.rules import Refusal
 
 MEDIA_TYPE = "application/problem+json"
@@ -78,6 +79,8 @@ def problem(refusal: Refusal) -> dict[str, Any]:
         "code": refusal.code,
         "detail": refusal.detail,
     }
+    if isinstance(refusal, DebitRefused):
+        body |= refusal.for_the_player
     if status == 422:
         errors = refusal.errors if isinstance(refusal, Invalid) else [(refusal.pointer or "", refusal.detail)]
         body["errors"] = [{"pointer": pointer, "detail": detail} for pointer, detail in errors]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
+from spadille.rules import Refusal
+
 LEDGER = "ledger"
 PLATFORM_WALLET = "platform"
 
@@ -19,6 +21,14 @@ class Transfer(NamedTuple):
     @property
     def rollback_id(self) -> str:
         return f"{self.transaction_id}:rollback"
+
+
+class DebitRefused(Refusal):
+    """`for_the_player` has the `wallet_code` and `wallet_message` that the wallet gave, if any."""
+
+    def __init__(self, code: str, detail: str, for_the_player: dict[str, str]) -> None:
+        super().__init__(code, detail)
+        self.for_the_player = for_the_player
 
 
 class WalletUnavailable(Exception):

@@ -102,11 +102,11 @@ class _Archiving:
             game_id = row[0]
 
     def _in_use(self) -> Iterator[str]:
-        """Games that are held, or still have a stake to give back, a witness to close or an event to send."""
+        """Games that are held, or still have a stake to give back, something to close or an event to send."""
         store = self._store
         yield from self._container.holds.ids()
         yield from (intent.transfer.game_id for intent in self._container.intents.unfinished())
-        for lane in (due.WITNESS_CLOSINGS, due.ANNOUNCE):
+        for lane in (due.WALLET_CLOSES, due.WITNESS_CLOSINGS, due.ANNOUNCE):
             yield from (work.game_id for work in self._container.schedule.all_in(lane))
         for endpoint in Endpoints(store).all():
             stored = store.redis.hscan_iter(webhook_keys.part(store, endpoint.id, "records"), count=1000)

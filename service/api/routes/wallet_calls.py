@@ -6,7 +6,7 @@ from apispec import APISpec
 
 from service.api.operations import Routes
 from service.api.schemas.components import reference
-from service.api.schemas.wallet_calls import WalletCredit, WalletDebit, WalletRollback
+from service.api.schemas.wallet_calls import WalletClose, WalletCredit, WalletDebit, WalletRollback
 from spadille.accounts.wallet_calls import ANSWER_SECONDS
 
 _HEADERS = {
@@ -20,7 +20,8 @@ _CALLS = {
     "debit": (
         WalletDebit,
         "Take a stake from your wallet",
-        "Refuse a debit whose rollback came first.",
+        "Refuse a debit whose rollback came first. With any 4xx, a JSON body's `player_code` and `player_message` "
+        "reach the player as `wallet_code` and `wallet_message`.",
         {
             "2XX": "Taken, now or earlier.",
             "402": "The player has too little, and gets `insufficient_funds`. Take nothing.",
@@ -38,6 +39,13 @@ _CALLS = {
         WalletRollback,
         "Undo a debit in your wallet",
         "Give back what the debit took. If it took nothing or never came, move nothing, and refuse it from now on.",
+        _UNTIL_DONE,
+    ),
+    "close": (
+        WalletClose,
+        "End a player's round in your wallet",
+        "Only with `SPADILLE_WALLET_CLOSE=on`: once for each player who staked, after every credit. It moves no money. "
+        "A stake that came too late for the game can still be debited and rolled back afterwards.",
         _UNTIL_DONE,
     ),
 }

@@ -4,6 +4,7 @@ from marshmallow import fields
 
 from service.api.schemas.fields import Answer, one_of, response_field
 from service.middleware.problems import CODES
+from spadille.accounts.wallet_calls import MAX_PLAYER_CODE, MAX_PLAYER_MESSAGE
 
 
 class Health(Answer):
@@ -27,3 +28,13 @@ class Problem(Answer):
     code = one_of(tuple(CODES), "Stable. More may be added.", required=True)
     detail = response_field(fields.String, "What happened, and what to do.")
     errors = response_field(fields.List, "With every 422.", fields.Nested(FieldError), required=False)
+    wallet_code = response_field(
+        fields.String,
+        f"The `player_code` of a wallet that refused the stake, cut to {MAX_PLAYER_CODE} characters.",
+        required=False,
+    )
+    wallet_message = response_field(
+        fields.String,
+        f"Its `player_message`, cut to {MAX_PLAYER_MESSAGE} characters. Show it as text, in place of `detail`.",
+        required=False,
+    )

@@ -58,7 +58,7 @@ class Account:
 
     def send(self, message: Message) -> int:
         try:
-            return self.calls.send(message)
+            return self.calls.send(message).status
         except NoAnswer as error:
             raise Broken(f"A {message['type']} failed: {error}.") from None
 

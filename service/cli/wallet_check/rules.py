@@ -202,7 +202,7 @@ def _send_signed(account: Account, message: Message, keys: Sequence[str], at: da
     if not keys:
         del headers["webhook-signature"]
     try:
-        return account.calls.post(message["type"], body, headers)
+        return account.calls.post(message["type"], body, headers).status
     except NoAnswer as error:
         raise Broken(f"A {message['type']} failed: {error}.") from None
 
