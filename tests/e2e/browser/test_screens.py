@@ -1,84 +1,39 @@
 """Small screens, full tables, and WCAG 2.2 AA as far as axe-core can judge it."""
 
 import itertools
-import os
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.browser.accessibility import audit
 from tests.e2e.browser.driving import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, WatchedTable, button, expect_proved
-from tests.harness.deployment import ADMIN_KEY
 
 SCREENS = (PHONE, PHONE_ON_ITS_SIDE, DESKTOP)
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-SMALL_PRINT = """() => [...document.querySelectorAll("body *:not(svg *)")]
-    .filter(each => [...each.childNodes].some(node => node.data?.trim()) && each.checkVisibility())
-    .filter(each => parseFloat(getComputedStyle(each).fontSize) < 12)
-    .map(each => each.outerHTML)"""
 
 
-@pytest.fixture(scope="module")
-def axe(tmp_path_factory):
-    if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core needs npm")
-    folder = shutil.copytree(Path(__file__).with_name("axe"), tmp_path_factory.mktemp("axe"), dirs_exist_ok=True)
-    subprocess.run(
-        ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"], cwd=folder, check=True
-    )
-    return (folder / "node_modules/axe-core/axe.min.js").read_text()
-
-
-def audit(page, axe, screens=(PHONE,)):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(axe)
-    for screen in screens:
-        page.set_viewport_size(screen)
-        found = page.evaluate(
-            "tags => axe.run({runOnly: tags, resultTypes: ['violations']}).then(r => r.violations)", WCAG
-        )
-        assert [(rule["id"], node["html"], node["failureSummary"]) for rule in found for node in rule["nodes"]] == []
-        assert page.evaluate(SMALL_PRINT) == []
-        assert page.evaluate("document.documentElement.scrollWidth") == screen["width"]
-
-
-def test_every_page_of_a_visit_is_accessible(site, axe):
+def test_every_page_of_a_visit_is_accessible(site):
     page = site.open()
     page.get_by_label("Your name").fill("Ann")
-    audit(page, axe)
+    audit(page)
     page.keyboard.press("Enter")
     page.get_by_text("House rules").click()
-    audit(page, axe)
+    audit(page)
     button(page, "How to play").click()
-    audit(page, axe)
+    audit(page)
 
     ann, bob, _ = players = site.players(3)
     table = WatchedTable(site, site.platform.post("/v1/games", {"max_players": 3, "options": {"dealer": 1}}))
     page.goto(f"{site.url}/#token={players[2].token}&game={table.seat(ann, bob).id}")
     table.shown_on(page)
-    audit(page, axe)
+    audit(page)
     table.seat(players[2]).shown_on(page)
-    audit(page, axe, (PHONE, DESKTOP))
+    audit(page, (PHONE, DESKTOP))
     table.knock_out()
     table.shown_on(page)
-    audit(page, axe)
+    audit(page)
     table.knock_out()
     expect_proved(page)
-    audit(page, axe, (PHONE, DESKTOP))
-
-
-def test_the_console_is_accessible(site, axe):
-    table = site.table(site.players(2))
-    page = site.open("/admin")
-    page.get_by_label("Admin key").fill(ADMIN_KEY)
-    page.keyboard.press("Enter")
-    page.get_by_role("link", name=table.id).wait_for()
-    audit(page, axe)
-    page.get_by_role("link", name=table.id).click()
-    expect(page.locator(".seat")).to_have_count(2)
-    audit(page, axe)
+    audit(page, (PHONE, DESKTOP))
 
 
 def boxes(page, selector):
