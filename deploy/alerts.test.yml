@@ -10,6 +10,7 @@ tests:
       - {series: 'spadille_processes{role="worker"}', values: 1x4 0 1x14}
       - {series: 'spadille_oldest_debt_seconds', values: 0 2 32 62 0x16}
       - {series: 'spadille_wallet_down', values: 0x4 1 0x14}
+      - {series: 'spadille_oldest_call_seconds', values: 0 0.01 20 50 0x16}
       - {series: 'spadille_held_games', values: 0x20}
       - {series: 'spadille_clock_skew_seconds', values: 0.2x20}
       - {series: 'spadille_queue_depth{lane="clock"}', values: 3x4 500 500 3x13}
@@ -68,6 +69,17 @@ tests:
         eval_time: 3m
         exp_samples:
           - {labels: '{alertname="SpadilleWalletDown"}', value: 1}
+
+  - name: The witness stops answering
+    interval: 30s
+    input_series:
+      - {series: 'up{job="spadille"}', values: 1x20}
+      - {series: 'spadille_oldest_call_seconds', values: 0 10+30x19}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2m
+        exp_samples:
+          - {labels: '{alertname="SpadilleWitnessAway"}', value: 1}
 
   - name: A game is held
     interval: 30s

@@ -48,6 +48,15 @@ groups:
           description: >-
             Stakes are refused and payouts wait. They are made by themselves when it is back.
 
+      - alert: SpadilleWitnessAway
+        expr: spadille_oldest_call_seconds > 30
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A move has waited for its witness for over a minute
+          description: >-
+            Its game is cancelled after 15 minutes, unless it is held. The worker's log says what the witness answered.
+
       - alert: SpadilleHeldGames
         expr: spadille_held_games > 0
         for: 1m
@@ -82,7 +91,7 @@ groups:
         annotations:
           summary: Requests keep getting 5xx
           description: >-
-            Redis is full or failing, the wallet is away, or there is a fault. The API's log has each one.
+            Redis is full or failing, the wallet or the witness is away, or there is a fault. The API's log has each one.
 
       - alert: SpadilleWebhookPaused
         expr: spadille_webhook_paused == 1
