@@ -21,6 +21,7 @@ from benchmarks.servers import SCRATCH
 from benchmarks.storage import storage
 from benchmarks.tables import Json
 from benchmarks.wire import BenchError
+from benchmarks.witnessed import witnessed
 
 PARTS = {
     "floor": ratios.against_the_floor,
@@ -29,6 +30,7 @@ PARTS = {
     "streams": ratios.with_idle_streams,
     "store": ratios.with_a_larger_store,
     "feed": ratios.with_the_feed_followed,
+    "witnessed": witnessed,
     "scaling": scaling,
     "delays": delays,
     "growth": growth,

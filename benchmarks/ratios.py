@@ -15,7 +15,7 @@ from service.streaming.stream import KEEP_ALIVE_SECONDS
 STREAMS_OF_A_PLAYER = 8
 
 
-def _compared(sides: dict[str, Json], **ratios: tuple[str, str]) -> Json:
+def compared(sides: dict[str, Json], **ratios: tuple[str, str]) -> Json:
     rates = {name: side["moves_per_second"] for name, side in sides.items()}
     return {"sides": sides, "ratios": {name: rates[over] / rates[under] for name, (over, under) in ratios.items()}}
 
@@ -27,7 +27,7 @@ async def against_the_floor(plan: Plan) -> Json:
             "spadille": await spadille_side(service),
             "floor": Side(floor, [FloorTable(floor, token) for _ in range(TABLES)]),
         }
-        return _compared(await in_turn(sides, plan.rounds, plan.seconds), vs_floor=("spadille", "floor"))
+        return compared(await in_turn(sides, plan.rounds, plan.seconds), vs_floor=("spadille", "floor"))
 
 
 async def against_the_release(plan: Plan) -> Json:
@@ -41,7 +41,7 @@ async def against_the_release(plan: Plan) -> Json:
             "present_pushing_minimal": await spadille_side(minimal, pushed=True, kind=MinimalTable),
             "release_pushing": await spadille_side(released, pushed=True),
         }
-        return _compared(
+        return compared(
             await in_turn(sides, plan.rounds, plan.seconds),
             vs_release=("present_pushing", "release_pushing"),
             minimal_vs_release=("present_pushing_minimal", "release_pushing"),
@@ -58,7 +58,7 @@ async def with_the_feed_followed(plan: Plan) -> Json:
                 reader.result()
         finally:
             reader.cancel()
-    return _compared(results, with_the_feed=("feed_followed", "feed_unread"))
+    return compared(results, with_the_feed=("feed_followed", "feed_unread"))
 
 
 async def _follow_the_feed(service: servers.Service) -> None:
@@ -82,7 +82,7 @@ async def against_the_peer(plan: Plan) -> Json:
             "boardgameio_durable": Side(durable, [PeerTable(durable) for _ in range(TABLES)]),
             "boardgameio_memory": Side(memory, [PeerTable(memory) for _ in range(TABLES)]),
         }
-        return _compared(
+        return compared(
             await in_turn(sides, plan.rounds, plan.seconds),
             vs_boardgameio_durable=("spadille_pushing", "boardgameio_durable"),
             vs_boardgameio_memory=("spadille_pushing", "boardgameio_memory"),
@@ -108,7 +108,7 @@ async def with_idle_streams(plan: Plan) -> Json:
         finally:
             for stream in streams:
                 stream.close()
-    return _compared(results, with_5000_streams=("idle_streams", "no_streams")) | {"figures": figures}
+    return compared(results, with_5000_streams=("idle_streams", "no_streams")) | {"figures": figures}
 
 
 async def open_idle_streams(service: servers.Service, count: int) -> list[EventStream]:
@@ -133,4 +133,4 @@ async def with_a_larger_store(plan: Plan) -> Json:
     fill(large_folder, 9 * plan.games)
     with servers.spadille(small_folder) as small, servers.spadille(large_folder) as large:
         sides = {"small_store": await spadille_side(small), "large_store": await spadille_side(large)}
-        return _compared(await in_turn(sides, plan.rounds, plan.seconds), at_10x_store=("large_store", "small_store"))
+        return compared(await in_turn(sides, plan.rounds, plan.seconds), at_10x_store=("large_store", "small_store"))

@@ -26,7 +26,13 @@ PEER = Path(__file__).with_name("peer")
 SCRATCH = ROOT / ".bench_cache"
 _LISTENING = r"Listening on port (\d+)\n"
 # A process's role, by a word of its command line.
-_ROLES = {"redis-server": "redis", "valkey-server": "redis", "-m workers": "worker", "-m service serve": "supervisor"}
+_ROLES = {
+    "redis-server": "redis",
+    "valkey-server": "redis",
+    "-m workers": "worker",
+    "service.witness": "witness",
+    "-m service serve": "supervisor",
+}
 _libc = ctypes.CDLL(None)
 
 
@@ -79,11 +85,13 @@ def _children(parent: int) -> list[int]:
 
 
 @contextmanager
-def spadille(folder: Path, settings: dict[str, object] | None = None, others: Sequence[int] = ()) -> Iterator[Service]:
+def spadille(
+    folder: Path, settings: dict[str, object] | None = None, others: Sequence[int] = (), flags: Sequence[str] = ()
+) -> Iterator[Service]:
     """`spadille serve`, with no other setting given. The CPU time of the `others` counts as its own."""
     if settings and "REDIS_URL" in settings:
         settings = settings | {name: secrets.token_hex() for name in ("PLATFORM_KEYS", "ADMIN_KEYS", "SECRET")}
-    with Serve(folder, settings) as serve:
+    with Serve(folder, settings, flags=flags) as serve:
         yield Service(serve, *others)
 
 
