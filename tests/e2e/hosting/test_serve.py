@@ -138,6 +138,23 @@ def test_given_a_platform_key_it_takes_no_guests_and_sigterm_stops_everything(tm
         assert not own & set(processes())
 
 
+def test_a_local_witness_is_explained_keeps_its_tables_through_a_restart_and_stops_too(tmp_path):
+    with Serve(tmp_path / "data", port=free_port(), flags=["--witness"]) as serve:
+        table = started_game(serve)
+        assert f"public key {table.view()['witness']['key']}" in serve.output
+        assert "does not protect players from you" in serve.output
+        assert (tmp_path / "data/witness/client-key").read_text().strip() not in serve.output
+
+        serve.kill()
+        serve.start()
+        assert_it_pays(table)
+
+        own = family(serve)
+        assert serve.stop() == 0
+        assert not own & set(processes())
+        assert "Traceback" not in serve.output
+
+
 def _demo_with_an_empty_path(clone):
     shutil.copytree(ROOT / "service", clone / "service")
     env = environment() | {"PATH": str(clone)}
@@ -158,6 +175,7 @@ def test_the_server_that_the_scripts_installed_is_found_without_the_path(tmp_pat
     result = _demo_with_an_empty_path(tmp_path)
 
     assert result.returncode == 0, result.stderr
+    assert "The witness signed every call and the end" in result.stdout
 
 
 def test_the_demo_says_what_is_wrong():
