@@ -3,7 +3,7 @@
 from typing import Any
 
 from spadille.accounts.wallet import Transfer
-from spadille.accounts.wallet_calls import WalletCalls, wallet_message
+from spadille.accounts.wallet_calls import WalletCalls, close_message, wallet_message
 from spadille.ids import new_game_id, random_id
 from spadille.outbound import NoAnswer
 
@@ -48,13 +48,7 @@ class Account:
     def close(self) -> Message:
         """Later debits and credits are of a new game, as a wallet may refuse them in one that is closed."""
         self.game_ids.append(new_game_id(0))
-        return {
-            "type": "close",
-            "transaction_id": random_id(24),
-            "external_id": self.external_id,
-            "game_id": self.game_ids[-2],
-            "currency": self.currency,
-        }
+        return close_message(self.game_ids[-2], random_id(), self.external_id, self.currency)
 
     def send(self, message: Message) -> int:
         try:

@@ -24,5 +24,3 @@ def user(service, wallet):
         return player
 
     return new
-
-
