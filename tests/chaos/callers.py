@@ -47,6 +47,7 @@ class Record:
 
     players: list = field(default_factory=list)
     # (key, event) for each event of each answer. Opening a table stands for its first event.
+    # The key is None for somebody else's event, such as a cancel that came while the witness was being asked.
     acknowledged: list = field(default_factory=list)
     # (key, player, currency, amount)
     deposits: list = field(default_factory=list)
@@ -152,7 +153,7 @@ class Callers:
             events = [_opening(answer["id"], sent.who, commitment=answer["commitment"])]
         elif sent.path.endswith("/rematch"):
             events = [*events, _opening(answer["game"]["rematch"], sent.who)]
-        self.record.acknowledged += [(sent.key, event) for event in events]
+        self.record.acknowledged += [(sent.key if event["actor"] == sent.who.id else None, event) for event in events]
 
 
 def deposit(player, amount):

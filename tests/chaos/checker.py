@@ -7,13 +7,14 @@ from dataclasses import replace
 from tests.chaos.evidence import Entry
 from tests.chaos.outside import ANNOUNCED, LEDGER_CURRENCY
 from tests.chaos.reckoning import STAKES, debts, is_bot, payments, seconds
+from tests.chaos.witness_checker import witness_objections
 
 PAID_WITHIN_SECONDS = 30
 CLOCKS_AGREE_SECONDS = 30
 
 
 def objections(evidence):
-    return _judged(evidence, *_ALWAYS, _moves, _delays, _streams, _webhooks)
+    return _judged(evidence, *_ALWAYS, _moves, _delays, _streams, _webhooks, witness_objections)
 
 
 def objections_after_restore(evidence, went_on, reported):
@@ -81,6 +82,8 @@ def _moves(evidence):
     in_doubt, excused = Counter(evidence.record.in_doubt), defaultdict(set)
     keys, made = defaultdict(set), defaultdict(set)
     for key, event in evidence.record.acknowledged:
+        if key is None:
+            continue
         keys[event["game_id"], event["version"]].add(key)
         made[key, event["type"]].add((event["game_id"], event["version"]))
     for game_id, log in evidence.logs.items():

@@ -10,7 +10,8 @@ from collections import Counter
 import click
 
 from tests.chaos.callers import PATIENCE_SECONDS
-from tests.chaos.checker import objections, objections_after_restore, waits
+from tests.chaos.checker import feed_objections, objections, objections_after_restore, waits
+from tests.chaos.evidence import read_feed
 from tests.chaos.faults import KINDS
 from tests.chaos.restoring import Restore
 from tests.chaos.rig import rig
@@ -31,6 +32,7 @@ REPLICAS = 2
 @click.option("--outage", default=180, type=click.IntRange(1), help="The seconds for which the wallet is away.")
 @click.option("--only", type=click.Choice(list(KINDS)), multiple=True, help="Make only these kinds of fault.")
 @click.option("--restore/--no-restore", default=True, help="Afterwards, lose a second store and restore its backup.")
+@click.option("--witness/--no-witness", default=True, help="Have two tables in three witnessed.")
 @click.option("--patience", default=PATIENCE_SECONDS, help="The seconds to wait for an answer, a clock or a payout.")
 @click.option(
     "--checkout",
@@ -39,16 +41,21 @@ REPLICAS = 2
     show_default="this one",
     help="The source of the service to run, with this checkout's Python.",
 )
-def command(seed, games, faults, tables, apis, workers, outage, only, restore, patience, checkout):
+def command(seed, games, faults, tables, apis, workers, outage, only, restore, witness, patience, checkout):
     """Play games on loopback while processes are killed, paused and cut off. Exit 1 if anything was lost."""
-    kinds = only or tuple(KINDS)
+    kinds = tuple(kind for kind in only or KINDS if witness or KINDS[kind][1] != "witness")
+    if not kinds:
+        raise click.UsageError("Those faults need a witness: leave out --no-witness.")
     # As Ctrl-C does, so that the processes of the run are stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, began = tempfile.mkdtemp(prefix="spadille-chaos-"), time.monotonic()
-    with rig(f"{folder}/faults", apis, workers, REPLICAS if faults else 0, checkout) as running:
+    with rig(f"{folder}/faults", apis, workers, REPLICAS if faults else 0, checkout, witness) as running:
         run = Run(running, seed, Size(games, faults, tables, outage, kinds, patience), click.echo)
         evidence = run.evidence()
         found = [*objections(evidence), *own_objections(running.service)]
+        # An earlier release has no feed.
+        if running.reader().clients[0].send("GET", "/v1/events").status_code != 404:
+            found += feed_objections(evidence.logs, read_feed(running.reader()))
     figures = list(_figures(evidence, run.faults.made))
     if restore:
         with rig(f"{folder}/restore", apis=0, workers=1, checkout=checkout) as running:
@@ -93,6 +100,7 @@ def _figures(evidence, faults):
     yield from ((f"  {name}", count) for name, count in sorted(faults.items()))
     yield "Games", len(evidence.logs)
     yield "  cancelled", kinds["game_cancelled"]
+    yield "  witnessed", sum("witness" in log[0]["data"] for log in evidence.logs.values())
     yield "Requests", statuses.total()
     yield "  with no answer", statuses["lost"]
     yield "  answered 503", statuses[503]

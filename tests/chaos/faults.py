@@ -39,7 +39,14 @@ KINDS = {
     "admin-against-admin": ("mishaps.admin_against_admin", "outside"),
     "erasure-against-seat": ("mishaps.erasure_against_seat", "apis"),
     "skewed-clock": ("mishaps.skewed_clock", "service"),
+    "witness-killed": ("_kill_witness", "witness"),
+    "witness-paused": ("_pause_witness", "witness"),
+    "witness-slow": ("_slow_witness", "witness"),
+    "witness-answer-lost": ("_cut_outside", "witness"),
+    "witness-signs-wrongly": ("_forge_signatures", "witness"),
 }
+# The house waits three seconds for its witness.
+WITNESS_SECONDS = (1, 4)
 # It takes minutes, so it is in the first deck only.
 _ONCE = "wallet-away"
 
@@ -138,6 +145,39 @@ class Faults:
     def _demote_queue(self, queues):
         queues.demote()
         return True
+
+    def _kill_witness(self, proxy):
+        self._ambush(proxy, PASS, lambda: proxy.witness.signal(signal.SIGKILL))
+        self._rig.restart(proxy.witness)
+        return True
+
+    def _pause_witness(self, proxy):
+        if not self._ambush(proxy, PASS, lambda: proxy.witness.signal(signal.SIGSTOP)):
+            return False
+        time.sleep(self._luck.choice(WITNESS_SECONDS))
+        proxy.witness.signal(signal.SIGCONT)
+        return True
+
+    def _slow_witness(self, proxy):
+        return self._spoil_answers(proxy, "delay_seconds", self._luck.choice(WITNESS_SECONDS))
+
+    def _forge_signatures(self, proxy):
+        return self._spoil_answers(proxy, "forging", True)
+
+    def _spoil_answers(self, proxy, name, value):
+        """From the next call on, for a second. False if none came."""
+        called = threading.Event()
+
+        def judge(_):
+            setattr(proxy, name, value)
+            called.set()
+            return PASS
+
+        proxy.judge = judge
+        if called.wait(AMBUSH_SECONDS):
+            time.sleep(1)
+        proxy.mend()
+        return called.is_set()
 
     def _wipe(self, queue):
         give_up = time.monotonic() + AMBUSH_SECONDS

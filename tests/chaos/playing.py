@@ -23,7 +23,8 @@ _ENDS = ("game_finished", "game_cancelled")
 
 
 class Sitting:
-    def __init__(self, callers, people, seed, number, twisted=True, watched=True):
+    def __init__(self, callers, people, seed, number, twisted=True, watched=True, opener=None):
+        self._opener = opener or callers
         self._callers, self._luck = callers, random.Random(f"{seed}:{number}")
         self._settings, self._twist = plan(number, self._luck, twisted)
         self._people = {each.id: each for each in self._luck.sample(people, self._settings["max_players"] + 2)}
@@ -43,7 +44,7 @@ class Sitting:
             assert not watcher.is_alive(), f"The stream of {self._path} never brought its end"
 
     def open(self):
-        self._game = succeeded(self._callers.insist(request(PLATFORM, "/v1/games", **self._settings)))
+        self._game = succeeded(self._opener.insist(request(PLATFORM, "/v1/games", **self._settings)))
         self._path = f"/v1/games/{self._game['id']}"
 
     def fill_lobby(self):
@@ -139,6 +140,8 @@ class Sitting:
         if response.ok:
             self._accepted.append(sent)
             self._game = response.json()["game"]
+            if self._game["phase"] == "witness":
+                self._look()
             return
         problem = response.json()
         backed_a_loser = name == "side-bets" and problem["code"] == "invalid_request"
@@ -155,7 +158,12 @@ class Sitting:
         return [player["id"] for player in self._game["players"] if player["status"] == status]
 
     def _look(self):
-        self._game = self._callers.get(self._path)
+        """Once no call to the witness is open, as nobody can move until then."""
+        give_up = time.monotonic() + self._callers.patience
+        while (game := self._callers.get(self._path))["phase"] == "witness":
+            assert time.monotonic() < give_up, f"The call of {self._path} was never answered"
+            self._callers.await_news(self._path, game["version"])
+        self._game = game
 
     def _wait_while(self, waiting):
         give_up = time.monotonic() + self._callers.patience

@@ -9,9 +9,11 @@ import requests
 from tests.chaos.callers import ADMIN, OTHER_ADMIN, PLATFORM, Callers, UncheckedClient, request
 from tests.chaos.outside import Outside
 from tests.chaos.servers import Queue, Store
+from tests.chaos.witnessing import WitnessProxy
 from tests.harness.client import Client, succeeded
 from tests.harness.deployment import Deployment
 from tests.harness.processes import ROOT, SPADILLE, Process, environment, eventually
+from tests.harness.witness import Witness
 
 # Not libfaketime, under which Python's sleeps fail or its timed waits never end.
 _SKEW = """
@@ -23,9 +25,9 @@ time.time = lambda: time.time_ns() / 1e9
 
 
 @contextlib.contextmanager
-def rig(folder, apis, workers, replicas=0, checkout=ROOT):
+def rig(folder, apis, workers, replicas=0, checkout=ROOT, witnessed=False):
     with contextlib.ExitStack() as stack:
-        yield Rig(stack, Path(folder), apis, workers, replicas, Path(checkout).resolve())
+        yield Rig(stack, Path(folder), apis, workers, replicas, Path(checkout).resolve(), witnessed)
 
 
 class Service(Deployment):
@@ -59,11 +61,12 @@ class Service(Deployment):
 class Rig:
     """`service.api` is left out of the faults and the play: it gives the evidence."""
 
-    def __init__(self, stack, folder, apis, workers, replicas, checkout):
+    def __init__(self, stack, folder, apis, workers, replicas, checkout, witnessed):
         self.folder = folder
         self.client = Client if checkout == ROOT.resolve() else UncheckedClient
         self.store, self.queues = Store(stack, folder, replicas), Queue(stack, folder)
         self.outside = stack.enter_context(Outside())
+        self.witness = witnessed and stack.enter_context(WitnessProxy(stack.enter_context(Witness(folder / "witness"))))
         self.service = Service(
             checkout,
             folder / "service",
@@ -71,11 +74,14 @@ class Rig:
             workers=0,
             QUEUE_URL=self.queues.door.url,
             ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
+            WITNESSES=self.witness.witness.entry_at(self.witness.url) if witnessed else None,
             **self.outside.settings(),
         )
         stack.callback(self.service.close)
         self.workers = [self.behind_proxy(self.service.add_worker) for _ in range(workers)]
         self.apis = [self.behind_proxy(self.service.add_api) for _ in range(apis)]
+        # A process with no witness opens plain tables, which the others then serve.
+        self.plain_api = self.service.add_api(WITNESSES=None) if witnessed else None
         succeeded(self.reader().insist(request(PLATFORM, "/v1/webhooks", **self.outside.subscription())))
 
     @property
@@ -86,9 +92,9 @@ class Rig:
     def queue(self):
         return self.queues.server
 
-    def reader(self, record=None):
-        """Callers at the process that has no faults."""
-        reader = Callers([self.service.url], self.outside.wallet, self.client)
+    def reader(self, record=None, api=None):
+        """Callers at a process that has no faults."""
+        reader = Callers([(api or self.service).url], self.outside.wallet, self.client)
         reader.record = record or reader.record
         return reader
 

@@ -58,6 +58,12 @@ class Run:
         self._callers.record.complaints += self.faults.failures
         return gather(self._rig.reader(self._callers.record), self._rig.outside, self.faults.recoveries)
 
+    def _opener(self, number):
+        """With a witness, every third table is still a plain one."""
+        if self._rig.plain_api and number % 3 == 0:
+            return self._rig.reader(self._callers.record, self._rig.plain_api)
+        return self._callers
+
     def _has_faults_to_make(self):
         return self.faults.made.total() < self._faults
 
@@ -77,6 +83,6 @@ class Run:
                 time.sleep(0.1)
             self._opened.append(number)
             try:
-                Sitting(self._callers, people, self._seed, number).play()
+                Sitting(self._callers, people, self._seed, number, opener=self._opener(number)).play()
             except Exception as error:
                 self._callers.record.complaints.append(f"Table {number}: {type(error).__name__}: {error}")

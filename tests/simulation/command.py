@@ -34,7 +34,7 @@ def command(seed, games, only, keep_going, as_json):
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     played, faults, trace, found, failure = 0, Counter(), hashlib.sha256(), [], {}
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder, *SERVER_OPTIONS) as server:
-        for number, result in rounds(seed, games, server.port, folder, only):
+        for number, result in rounds(seed, games, server.port, only):
             played, faults = played + result.games, faults + result.faults
             trace.update(result.trace.encode())
             found += [f"{objection} (round {number})" for objection in result.objections]

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from functools import partial
-from types import BuiltinFunctionType
+from types import BuiltinFunctionType, SimpleNamespace
 from unittest import mock
 
 from click.testing import CliRunner
@@ -16,6 +16,7 @@ from events.store.archive_index import open_store_for_play
 from service import wsgi
 from service.api.routes import all_routes
 from service.cli import main as cli
+from service.witness import app as witness_app
 from spadille import logs, outbound, times
 from spadille.settings import SetupError, read_settings
 from spadille.storage.connections import STORE_ERRORS
@@ -46,12 +47,12 @@ class ServiceProcess(Process):
 
 
 @contextlib.contextmanager
-def simulated(scheduler, post):
-    """The service's threads become actors, and its calls to the outside go to `post(url, body, headers, seconds)`."""
+def simulated(scheduler, call):
+    """The service's threads become actors, and its calls to the outside go to `call(request, seconds)`."""
 
     def send(session, request, seconds):
         try:
-            return outbound.Answer(post(request.url, request.data, request.headers, seconds), b"")
+            return outbound.Answer(*call(request, seconds))
         except Lost:
             raise outbound.NoAnswer("it was lost") from None
 
@@ -73,6 +74,22 @@ def simulated(scheduler, post):
                     stack.enter_context(mock.patch.object(module, name, scheduler.threading.Lock()))
         yield
     jobs._courier.cache_clear()
+
+
+def create_witness(folder):
+    """The real application. Its games are in memory, as each change to them is made whole and for good."""
+    games = {}
+
+    def update(game_id, change):
+        games[game_id] = change(games.get(game_id))
+        return games[game_id]
+
+    def database(connection):
+        connection.close()
+        return SimpleNamespace(update=update)
+
+    with mock.patch.object(witness_app, "Database", database):
+        return witness_app.create_app(folder)
 
 
 def run_command(*arguments):

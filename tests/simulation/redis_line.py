@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import queue
 import socket
 from collections import deque
 from unittest import mock
@@ -74,8 +75,19 @@ class RedisLine:
             "send_packed_command": lambda connection, packed, **_: self._send(connection, packed),
             "read_response": lambda connection, *_, **named: _read(connection, *_, **named),
         }
-        with self._socket, mock.patch.multiple(redis.Connection, **methods):
+        with (
+            self._socket,
+            mock.patch.multiple(redis.Connection, **methods),
+            mock.patch.object(queue.LifoQueue, "get", lambda pool, block, timeout: self._borrow(pool, timeout)),
+        ):
             yield
+
+    def _borrow(self, pool, timeout):
+        """A pool with no connection to spare must wait in the simulation's time, or nobody could give one back."""
+        give_up = self._scheduler.now_ns + timeout * 1e9
+        while pool.empty() and self._scheduler.now_ns < give_up:
+            self._scheduler.sleep(0.05)
+        return queue.Queue.get(pool, block=False)
 
     def _can_read(self, connection, timeout):
         if timeout and not _replies(connection):

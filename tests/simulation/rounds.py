@@ -32,8 +32,8 @@ class Round(NamedTuple):
     steps: list
 
 
-def rounds(seed, games, redis_port, folder, only=None):
-    """Gives each round's number, and how it went."""
+def rounds(seed, games, redis_port, only=None):
+    """Gives each round's number, and how it went. The second of every three has witnessed tables."""
     for number, first in enumerate(range(0, games, GAMES_A_ROUND)):
         if only in (None, number):
             own_seed, numbers = f"{seed}:{number}", range(first, min(games, first + GAMES_A_ROUND))
@@ -41,7 +41,7 @@ def rounds(seed, games, redis_port, folder, only=None):
             if number % RESTORE_EVERY == 0:
                 stories.append(partial(_restore, own_seed))
             for story in stories:
-                (played, found), world = simulate(own_seed, redis_port, folder, story)
+                (played, found), world = simulate(own_seed, redis_port, story, witnessed=number % 3 == 1)
                 network = world.network
                 found += world.errors.lines
                 yield number, Round(played, network.faults, found, network.trace.hexdigest(), network.steps)
@@ -62,13 +62,22 @@ def _play(seed, numbers, world):
         if not playing:
             world.network.fault_rate = 0
 
-    world.network.fault_rate = FAULT_RATE
+    def meddle(obligation_id):
+        try:
+            admins.both_resolve(obligation_id)
+        except AssertionError as error:
+            callers.record.complaints.append(f"Admins: {error}")
+
+    world.network.fault_rate, world.outside.meddle = FAULT_RATE, meddle
     outages = partial(_take_the_wallet_away, world, random.Random(f"{seed}:outages"), lambda: playing)
     admins_at_work = [partial(admins.work_while, lambda: playing, ADMINS_REST_SECONDS)] * 2
     callers.together([*(partial(table, place) for place in range(TABLES)), *admins_at_work, outages])
 
-    time.sleep(max([time.time() + ADMINS_WAIT_SECONDS + 1, *world.network.recoveries]) - time.time())
+    time.sleep(max([time.time(), *world.network.recoveries]) - time.time())
     wait_for_rest(world.redis.client, 4 * PAID_WITHIN_SECONDS)
+    for thread in world.outside.meddlers:
+        thread.join()
+    time.sleep(ADMINS_WAIT_SECONDS + 1)
     evidence = gather(world.reader(callers.record), world.outside, world.network.recoveries)
     found = objections(evidence) + [f"Never settled: {key}" for key in sorted(due_lists(world.redis.client))]
     found += feed_objections(evidence.logs, read_feed(world.reader()))

@@ -1,11 +1,11 @@
 """The simulation's counterpart of the chaos run's rig: API processes, workers, Redis and the platform."""
 
 import contextlib
-import json
 import logging
 import os
 import random
 import subprocess
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -16,36 +16,41 @@ import redis
 import requests
 
 from tests.chaos.callers import ADMIN, OTHER_ADMIN, PLATFORM, Callers, request
-from tests.chaos.outside import ANNOUNCED, Inbox
+from tests.chaos.outside import ANNOUNCED
 from tests.harness.client import succeeded
 from tests.harness.deployment import settings_for
 from tests.harness.processes import environment
-from tests.harness.wallets import SECRET, Wallet
+from tests.harness.wallets import SECRET
 from tests.simulation import product
 from tests.simulation.network import Network
+from tests.simulation.outside import CLIENT_KEY, OUTSIDE_URL, Outside
 from tests.simulation.redis_line import RedisLine
-from tests.simulation.scheduler import EPOCH_NS, Scheduler, Thread
+from tests.simulation.scheduler import Scheduler, Thread
 
 APIS, WORKERS = ("api-1", "api-2"), ("worker-1", "worker-2")
 # It has no faults, and gives the evidence.
 READER = "api-0"
 RESTART_SECONDS = 0.5
 SKEW_SECONDS = (0, 0, 3600, -3600)
-SIGNATURE_SECONDS = 300
-# Nothing listens at either: redis-py's sockets and the service's calls to the outside are both replaced.
-_REDIS_URL, _PLATFORM_URL = "redis://127.0.0.1:1", "http://127.0.0.1:1"
+# Nothing is sent there: redis-py's sockets are replaced.
+_REDIS_URL = "redis://127.0.0.1:1"
 
 
-def simulate(seed, redis_port, folder, story):
+def simulate(seed, redis_port, story, *, witnessed):
     """Gives what `story(world)` gives, and the world."""
     scheduler = Scheduler()
     network = Network(scheduler, random.Random(f"{seed}:network"))
     line = RedisLine(scheduler, network, redis_port)
-    with scheduler.in_place_of_time_and_chance(seed), line.in_place_of_sockets():
-        world = World(scheduler, network, random.Random(f"{seed}:world"), Path(folder))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        scheduler.in_place_of_time_and_chance(seed),
+        line.in_place_of_sockets(),
+        mock.patch.dict(os.environ, environment({"WITNESS_CLIENT_KEYS": CLIENT_KEY}), clear=True),
+    ):
+        world = World(scheduler, network, random.Random(f"{seed}:world"), Path(folder), witnessed)
+        os.environ.update(environment(world.settings))
         with (
-            product.simulated(scheduler, world.outside.post),
-            mock.patch.dict(os.environ, environment(world.settings), clear=True),
+            product.simulated(scheduler, world.outside.call),
             mock.patch.object(logging.root, "handlers", [world.errors]),
         ):
             return scheduler.run(lambda: story(world.started())), world
@@ -60,33 +65,16 @@ class Errors(logging.Handler):
         self.lines.append(f"Logged error: {self.format(record)}")
 
 
-class Outside(Inbox):
-    def __init__(self, scheduler, network):
-        super().__init__()
-        self.wallet, self._scheduler, self._network = Wallet(), scheduler, network
-
-    def post(self, url, body, headers, seconds):
-        text = f"{url.removeprefix(_PLATFORM_URL)} {body.decode()}"
-        return self._network.carry(text, partial(self._answer, url, body, headers), changes=True, timeout=seconds)
-
-    def _answer(self, url, body, headers):
-        if abs(int(headers["webhook-timestamp"]) - (EPOCH_NS + self._scheduler.now_ns) / 1e9) > SIGNATURE_SECONDS:
-            return 401
-        if url.endswith("/webhook"):
-            return self.hear(headers["webhook-id"], body)
-        call = json.loads(body)
-        return self.wallet.trouble(call, lambda: self.wallet.act(call))
-
-
 class World:
-    def __init__(self, scheduler, network, luck, folder):
+    def __init__(self, scheduler, network, luck, folder, witnessed):
         self.scheduler, self.network, self.folder, self._luck = scheduler, network, folder, luck
-        self.outside, self.errors = Outside(scheduler, network), Errors()
+        self.outside, self.errors = Outside(scheduler, network, luck, folder), Errors()
         self.settings = settings_for(
             _REDIS_URL,
             ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
-            WALLET_URL=f"{_PLATFORM_URL}/wallet",
+            WALLET_URL=f"{OUTSIDE_URL}/wallet",
             WALLET_SECRET=SECRET,
+            WITNESSES=self.outside.witness_entry if witnessed else None,
             WEBHOOK_ALLOW="127.0.0.1/32",
         )
         self.redis = SimpleNamespace(client=redis.Redis.from_url(_REDIS_URL, decode_responses=True, protocol=2))
@@ -95,7 +83,7 @@ class World:
     def started(self):
         for name in (READER, *APIS, *WORKERS):
             self.scheduler.spawn(partial(self._supervise, name))
-        hook = request(PLATFORM, "/v1/webhooks", url=f"{_PLATFORM_URL}/webhook", types=list(ANNOUNCED))
+        hook = request(PLATFORM, "/v1/webhooks", url=f"{OUTSIDE_URL}/webhook", types=list(ANNOUNCED))
         succeeded(self.reader().insist(hook))
         return self
 

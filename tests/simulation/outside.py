@@ -1,0 +1,70 @@
+"""All that the simulated service calls: the platform's wallet and webhook receiver, and a witness."""
+
+import json
+from functools import partial
+
+from tests.chaos.outside import Inbox
+from tests.chaos.witnessing import forged
+from tests.harness.wallets import Wallet
+from tests.simulation import product
+from tests.simulation.scheduler import EPOCH_NS, Thread
+
+# Nothing is sent there: the service's calls to the outside are replaced.
+OUTSIDE_URL = "http://127.0.0.1:1"
+CLIENT_KEY = "witness-key-for-the-simulation"
+SIGNATURE_SECONDS = 300
+# Of the calls, while there are faults.
+MEDDLING_RATE, FORGING_RATE = 0.25, 0.01
+LONGEST_WALLET_SECONDS = 0.1
+
+
+class Outside(Inbox):
+    """Now and then `meddle(obligation_id)` is started just as the wallet is called about that obligation."""
+
+    def __init__(self, scheduler, network, luck, folder):
+        super().__init__()
+        self._scheduler, self._network, self._luck = scheduler, network, luck
+        self.wallet, self.meddle, self.meddlers = Wallet(), None, []
+        self._witness = product.create_witness(str(folder / "witness")).test_client(use_cookies=False)
+        key = self._witness.get("/v1/key").json["key"]
+        self.witness_entry = f"{OUTSIDE_URL.replace('//', f'//{CLIENT_KEY}@')}/witness#{key}"
+
+    def call(self, request, seconds):
+        """Gives the status and the body."""
+        _, server, path = request.url.removeprefix(OUTSIDE_URL).partition("/witness")
+        if server:
+            text, answer = f"/witness{path} {request.json}", partial(self._ask_witness, request, path)
+        else:
+            text, answer = f"{request.url.removeprefix(OUTSIDE_URL)} {request.data.decode()}", self._platform(request)
+        return self._network.carry(text, answer, changes=True, timeout=seconds)
+
+    def _ask_witness(self, request, path):
+        answer = self._witness.open(path, method=request.method, headers=request.headers, json=request.json)
+        if "signature" in answer.json and self._happens(FORGING_RATE):
+            self._network.note_fault("wrong signature")
+            return answer.status_code, forged(answer.data)
+        return answer.status_code, answer.data
+
+    def _platform(self, request):
+        call = json.loads(request.data)
+        if call["type"] in ("credit", "rollback") and self._happens(MEDDLING_RATE):
+            self._network.note_fault("admins meddle")
+            owed = f"{call['game_id']}:rollback:{call['debit_id']}" if "debit_id" in call else call["transaction_id"]
+            self.meddlers.append(Thread(self._scheduler, self.meddle, (owed,)))
+            self.meddlers[-1].start(self._scheduler.outsiders)
+            self._scheduler.sleep(self._luck.random() * LONGEST_WALLET_SECONDS)
+            # Refused, it is left for the admins and the next worker to race for.
+            if self._luck.random() < 0.5:
+                return lambda: (500, b"")
+        return lambda: (self._status(request, call), b"")
+
+    def _status(self, request, call):
+        now = (EPOCH_NS + self._scheduler.now_ns) / 1e9
+        if abs(int(request.headers["webhook-timestamp"]) - now) > SIGNATURE_SECONDS:
+            return 401
+        if request.url.endswith("/webhook"):
+            return self.hear(request.headers["webhook-id"], request.data)
+        return self.wallet.trouble(call, lambda: self.wallet.act(call))
+
+    def _happens(self, rate):
+        return self._network.fault_rate and self._luck.random() < rate
