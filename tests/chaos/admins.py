@@ -24,7 +24,9 @@ class Resolution(NamedTuple):
 class Admins:
     def __init__(self, callers, luck, when_ready=lambda pay: pay()):
         self._callers, self._luck, self._when_ready = callers, luck, when_ready
-        self._seen, self._told = set(), set()
+        self._seen = set()
+        # When each admin was first told of each, by (admin, obligation id).
+        self.told = {}
 
     def work_while(self, going_on, rest_seconds=ROUND_SECONDS):
         while going_on():
@@ -43,8 +45,8 @@ class Admins:
         if not answer.ok:
             # A stake that reached its game after all is no obligation any more.
             assert answer.json()["code"] in ("wrong_phase", "not_found"), f"{sent.path} was refused: {answer.text}"
-        elif (admin, obligation_id) not in self._told:
-            self._told.add((admin, obligation_id))
+        elif (admin, obligation_id) not in self.told:
+            self.told[admin, obligation_id] = time.time()
             self._when_ready(partial(self._pay, answer.json()))
 
     def both_resolve(self, obligation_id):

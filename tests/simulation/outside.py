@@ -14,7 +14,7 @@ OUTSIDE_URL = "http://127.0.0.1:1"
 CLIENT_KEY = "witness-key-for-the-simulation"
 SIGNATURE_SECONDS = 300
 # Of the calls, while there are faults.
-MEDDLING_RATE, FORGING_RATE = 0.25, 0.01
+MEDDLING_RATE, FORGING_RATE = 0.4, 0.01
 LONGEST_WALLET_SECONDS = 0.1
 
 
@@ -25,6 +25,8 @@ class Outside(Inbox):
         super().__init__()
         self._scheduler, self._network, self._luck = scheduler, network, luck
         self.wallet, self.meddle, self.meddlers = Wallet(), None, []
+        # When the wallet last had a call about each obligation, from a caller that was still waiting.
+        self.called_at = {}
         self._witness = product.create_witness(str(folder / "witness")).test_client(use_cookies=False)
         key = self._witness.get("/v1/key").json["key"]
         self.witness_entry = f"{OUTSIDE_URL.replace('//', f'//{CLIENT_KEY}@')}/witness#{key}"
@@ -46,21 +48,28 @@ class Outside(Inbox):
         return answer.status_code, answer.data
 
     def _platform(self, request):
-        call = json.loads(request.data)
-        if call["type"] in ("credit", "rollback") and self._happens(MEDDLING_RATE):
+        call, sender = json.loads(request.data), self._scheduler.process
+        owed, refused = _obligation_id(call), False
+        if owed and self._happens(MEDDLING_RATE):
             self._network.note_fault("admins meddle")
-            owed = f"{call['game_id']}:rollback:{call['debit_id']}" if "debit_id" in call else call["transaction_id"]
             self.meddlers.append(Thread(self._scheduler, self.meddle, (owed,)))
             self.meddlers[-1].start(self._scheduler.outsiders)
             self._scheduler.sleep(self._luck.random() * LONGEST_WALLET_SECONDS)
-            # Refused, it is left for the admins and the next worker to race for.
-            if self._luck.random() < 0.5:
-                return lambda: (500, b"")
-        return lambda: (self._status(request, call), b"")
+            # It is then left for the admins and the next worker to race for.
+            refused = self._luck.random() < 0.7
+
+        def answer():
+            if owed and self._scheduler.process is sender:
+                self.called_at[owed] = self._now()
+            return 500 if refused else self._status(request, call), b""
+
+        return answer
+
+    def _now(self):
+        return (EPOCH_NS + self._scheduler.now_ns) / 1e9
 
     def _status(self, request, call):
-        now = (EPOCH_NS + self._scheduler.now_ns) / 1e9
-        if abs(int(request.headers["webhook-timestamp"]) - now) > SIGNATURE_SECONDS:
+        if abs(int(request.headers["webhook-timestamp"]) - self._now()) > SIGNATURE_SECONDS:
             return 401
         if request.url.endswith("/webhook"):
             return self.hear(request.headers["webhook-id"], request.data)
@@ -68,3 +77,9 @@ class Outside(Inbox):
 
     def _happens(self, rate):
         return self._network.fault_rate and self._luck.random() < rate
+
+
+def _obligation_id(call):
+    if call["type"] == "rollback":
+        return f"{call['game_id']}:rollback:{call['debit_id']}"
+    return call["transaction_id"] if call["type"] == "credit" else None

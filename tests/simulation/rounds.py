@@ -80,6 +80,9 @@ def _play(seed, numbers, world):
     time.sleep(ADMINS_WAIT_SECONDS + 1)
     evidence = gather(world.reader(callers.record), world.outside, world.network.recoveries)
     found = objections(evidence) + [f"Never settled: {key}" for key in sorted(due_lists(world.redis.client))]
+    for (_, owed), told_at in admins.told.items():
+        if world.outside.called_at.get(owed, 0) > told_at:
+            found.append(f"Called after a resolve: the wallet was sent {owed} after an admin was told to pay it")
     found += feed_objections(evidence.logs, read_feed(world.reader()))
     if (reconciled := world.command("reconcile")).returncode:
         found.append(f"Reconciliation: {reconciled.stdout}{reconciled.stderr}")
