@@ -25,7 +25,7 @@ OUTAGE_SECONDS = 5
 
 @pytest.fixture(scope="module")
 def short_run(tmp_path_factory):
-    with rig(tmp_path_factory.mktemp("chaos"), apis=2, workers=2, replicas=REPLICAS) as running:
+    with rig(tmp_path_factory.mktemp("chaos"), apis=2, workers=2, replicas=REPLICAS, witnessed=True) as running:
         run = Run(running, 1, Size(GAMES, len(KINDS), GAMES, OUTAGE_SECONDS))
         return run.evidence(), list(own_objections(running.service)), run.faults.made
 
@@ -34,6 +34,7 @@ def test_games_of_every_variant_lose_nothing_under_faults(short_run):
     evidence, own, faults = short_run
     assert objections(evidence) == own == []
     assert len(evidence.logs) >= GAMES
+    assert {"witness" in log[0]["data"] for log in evidence.logs.values()} == {True, False}
     assert faults.total() == len(KINDS)
     assert {log[0]["data"]["variant"] for log in evidence.logs.values()} == set(VARIANT_NAMES)
 
@@ -101,6 +102,11 @@ def reuse_a_webhook_id(evidence):
 
 
 TAMPERINGS = {
+    "Not closed": cut_a_log_before("witness_closed"),
+    "Wrong share": lambda evidence: first(evidence, "chance_called")["data"].update(number=99),
+    "Wrong signature": lambda evidence: first(evidence, "chance_answered")["data"].update(signature="0" * 128),
+    "Wrong count of calls": lambda evidence: first(evidence, "witness_closed")["data"].update(calls=10**6),
+    "Move inside a call": lambda evidence: first(evidence, "chance_answered").update(type="turn_started"),
     "Wrongly resolved": pay_by_hand_too,
     "Resolved twice": tell_two_admins,
     "Erased player": lambda evidence: evidence.record.erased.append(first(evidence, "ante_paid")["data"]["player"]),

@@ -32,6 +32,12 @@ def test_games_and_a_restore_lose_nothing():
     assert report["kinds"]["store put back"] == 1
 
 
+def test_witnessed_games_lose_nothing():
+    status, report = simulate("--seed=1", "--games=106", "--round=1")
+
+    assert (status, report["games"], report["objections"]) == (0, 6, [])
+
+
 def test_a_service_that_forgets_idempotency_keys_fails_in_the_same_way_each_time(tmp_path):
     for folder in ("events", "service", "spadille", "tests", "workers"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -72,13 +72,17 @@ def _play(seed, numbers, world):
     outages = partial(_take_the_wallet_away, world, random.Random(f"{seed}:outages"), lambda: playing)
     admins_at_work = [partial(admins.work_while, lambda: playing, ADMINS_REST_SECONDS)] * 2
     callers.together([*(partial(table, place) for place in range(TABLES)), *admins_at_work, outages])
+    return len(numbers), _judge(world, callers.record, admins)
 
+
+def _judge(world, record, admins):
+    """Once the last fault is over, and everything has had time to settle."""
     time.sleep(max([time.time(), *world.network.recoveries]) - time.time())
     wait_for_rest(world.redis.client, 4 * PAID_WITHIN_SECONDS)
     for thread in world.outside.meddlers:
         thread.join()
     time.sleep(ADMINS_WAIT_SECONDS + 1)
-    evidence = gather(world.reader(callers.record), world.outside, world.network.recoveries)
+    evidence = gather(world.reader(record), world.outside, world.network.recoveries)
     found = objections(evidence) + [f"Never settled: {key}" for key in sorted(due_lists(world.redis.client))]
     for (_, owed), told_at in admins.told.items():
         if world.outside.called_at.get(owed, 0) > told_at:
@@ -86,7 +90,9 @@ def _play(seed, numbers, world):
     found += feed_objections(evidence.logs, read_feed(world.reader()))
     if (reconciled := world.command("reconcile")).returncode:
         found.append(f"Reconciliation: {reconciled.stdout}{reconciled.stderr}")
-    return len(numbers), found
+    if any(("witness" in log[0]["data"]) != world.witnessed for log in evidence.logs.values()):
+        found.append("Wrong kind of table: only a round with a witness has witnessed tables, and it has no others")
+    return found
 
 
 def _after_a_wait(scheduler, task):

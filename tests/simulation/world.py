@@ -69,6 +69,7 @@ class World:
     def __init__(self, scheduler, network, luck, folder, witnessed):
         self.scheduler, self.network, self.folder, self._luck = scheduler, network, folder, luck
         self.outside, self.errors = Outside(scheduler, network, luck, folder), Errors()
+        self.witnessed = witnessed
         self.settings = settings_for(
             _REDIS_URL,
             ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
