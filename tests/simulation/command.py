@@ -1,5 +1,6 @@
 """The command line of scripts/simulate, and its report."""
 
+import gc
 import hashlib
 import json
 import os
@@ -32,6 +33,8 @@ def command(seed, games, only, keep_going, as_json):
     if only is not None and only * GAMES_A_ROUND >= games:
         raise click.UsageError(f"Round {only} needs --games above {only * GAMES_A_ROUND}.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # By default the collector would go through a round's trace and logs again and again.
+    gc.set_threshold(100_000)
     played, faults, trace, found, failure = 0, Counter(), hashlib.sha256(), [], {}
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder, *SERVER_OPTIONS) as server:
         for number, result in rounds(seed, games, server.port, only):

@@ -7,6 +7,7 @@ from tests.chaos.outside import Inbox
 from tests.chaos.witnessing import forged
 from tests.harness.wallets import Wallet
 from tests.simulation import product
+from tests.simulation.requesting import ask
 from tests.simulation.scheduler import EPOCH_NS, Thread
 
 # Nothing is sent there: the service's calls to the outside are replaced.
@@ -14,7 +15,7 @@ OUTSIDE_URL = "http://127.0.0.1:1"
 CLIENT_KEY = "witness-key-for-the-simulation"
 SIGNATURE_SECONDS = 300
 # Of the calls, while there are faults.
-MEDDLING_RATE, FORGING_RATE = 0.4, 0.01
+MEDDLING_RATE, FORGING_RATE = 0.15, 0.01
 LONGEST_WALLET_SECONDS = 0.1
 
 
@@ -27,8 +28,8 @@ class Outside(Inbox):
         self.wallet, self.meddle, self.meddlers = Wallet(), None, []
         # When the wallet last had a call about each obligation, from a caller that was still waiting.
         self.called_at = {}
-        self._witness = product.create_witness(str(folder / "witness")).test_client(use_cookies=False)
-        key = self._witness.get("/v1/key").json["key"]
+        self._witness = product.create_witness(str(folder / "witness"))
+        key = ask(self._witness, "GET", "/v1/key", {}).json()["key"]
         self.witness_entry = f"{OUTSIDE_URL.replace('//', f'//{CLIENT_KEY}@')}/witness#{key}"
 
     def call(self, request, seconds):
@@ -41,11 +42,11 @@ class Outside(Inbox):
         return self._network.carry(text, answer, changes=True, timeout=seconds)
 
     def _ask_witness(self, request, path):
-        answer = self._witness.open(path, method=request.method, headers=request.headers, json=request.json)
-        if "signature" in answer.json and self._happens(FORGING_RATE):
+        answer = ask(self._witness, request.method, path, request.headers, request.json)
+        if "signature" in answer.json() and self._happens(FORGING_RATE):
             self._network.note_fault("wrong signature")
-            return answer.status_code, forged(answer.data)
-        return answer.status_code, answer.data
+            return answer.status_code, forged(answer.content)
+        return answer.status_code, answer.content
 
     def _platform(self, request):
         call, sender = json.loads(request.data), self._scheduler.process

@@ -1,5 +1,6 @@
 """All that the simulator knows of the service's modules."""
 
+import atexit
 import contextlib
 import os
 import sys
@@ -10,6 +11,7 @@ from types import BuiltinFunctionType, SimpleNamespace
 from unittest import mock
 
 from click.testing import CliRunner
+from werkzeug.routing import Rule
 
 from events.bootstrap import Container
 from events.store.archive_index import open_store_for_play
@@ -39,10 +41,9 @@ class ServiceProcess(Process):
 
     _offset_ns = None
 
-    @contextlib.contextmanager
-    def running(self):
+    def run(self, actor):
         times._offset_ns = self._offset_ns or time.time_ns() + self.skew_ns - time.monotonic_ns()
-        yield
+        actor.switch()
         self._offset_ns = times._offset_ns
 
 
@@ -59,6 +60,9 @@ def simulated(scheduler, call):
     modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in PACKAGES]
     with contextlib.ExitStack() as stack:
         stack.enter_context(mock.patch.object(outbound, "send", send))
+        stack.enter_context(mock.patch.object(atexit, "register", lambda *_: None))
+        # Werkzeug compiles `url_for` for each route at each start, and the service never calls that.
+        stack.enter_context(mock.patch.object(Rule, "_compile_builder", lambda *_: lambda: None))
         # Errors still reach the world's handler. The lines for requests go nowhere.
         stack.enter_context(mock.patch.object(cli, "start_logging"))
         stack.enter_context(

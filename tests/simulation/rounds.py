@@ -14,11 +14,11 @@ from tests.chaos.restoring import Restore
 from tests.simulation.network import FAULT_RATE, LONGEST_STRAY_SECONDS, PAUSE_SECONDS
 from tests.simulation.world import simulate
 
-GAMES_A_ROUND = 100
-TABLES, PLAYERS, FUNDS = 50, 20, 10**7
+GAMES_A_ROUND = 200
+TABLES, PLAYERS, FUNDS = 100, 20, 10**7
 # No service can recall a call that is on its way, so an admin lets those arrive before looking in the wallet.
 ADMINS_WAIT_SECONDS = LONGEST_STRAY_SECONDS + max(PAUSE_SECONDS)
-ADMINS_REST_SECONDS = 2
+ADMINS_REST_SECONDS = 5
 OUTAGE_SECONDS = (3, 12, 40)
 # One round in this many is followed by a restore.
 RESTORE_EVERY = 4

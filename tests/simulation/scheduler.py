@@ -24,10 +24,9 @@ class Process:
         self.name, self.faulty, self.skew_ns = name, faulty, skew_seconds * 10**9
         self.alive, self.paused_until, self.actors = True, 0, {}
 
-    @contextlib.contextmanager
-    def running(self):
-        """Around each turn of one of its actors."""
-        yield
+    def run(self, actor):
+        """One turn of one of its actors."""
+        actor.switch()
 
 
 class Actor(greenlet):
@@ -143,8 +142,7 @@ class Scheduler:
             heapq.heappush(self._waiting, (actor.process.paused_until, ticket, actor))
             return
         actor.ticket = None
-        with actor.process.running():
-            actor.switch()
+        actor.process.run(actor)
 
 
 class Event:

@@ -25,6 +25,7 @@ from tests.simulation import product
 from tests.simulation.network import Network
 from tests.simulation.outside import CLIENT_KEY, OUTSIDE_URL, Outside
 from tests.simulation.redis_line import RedisLine
+from tests.simulation.requesting import ask
 from tests.simulation.scheduler import Scheduler, Thread
 
 APIS, WORKERS = ("api-1", "api-2"), ("worker-1", "worker-2")
@@ -120,16 +121,12 @@ class World:
         if not (process and process.alive):
             raise requests.ConnectionError
         answers, headers = [], headers | ({"Idempotency-Key": key} if key else {})
-        options = {"method": method, "json": body, "headers": headers, "query_string": params, "buffered": True}
-        thread = Thread(self.scheduler, lambda: answers.append(app.open(path, **options)))
+        thread = Thread(self.scheduler, lambda: answers.append(ask(app, method, path, headers, body, params)))
         thread.start(process)
         thread.join(timeout)
         if not answers:
             raise requests.ConnectionError
-        response = requests.Response()
-        response.status_code, response._content, response.encoding = answers[0].status_code, answers[0].data, "utf-8"
-        response.headers.update(answers[0].headers)
-        return response
+        return answers[0]
 
     def _supervise(self, name):
         while True:
@@ -146,7 +143,7 @@ class World:
             if process.name in WORKERS:
                 product.start_worker(self.scheduler, os.environ)
             else:
-                self._apps[process.name] = process, product.create_app().test_client(use_cookies=False)
+                self._apps[process.name] = process, product.create_app()
         except product.CANNOT_START:
             self.scheduler.kill(process)
 
