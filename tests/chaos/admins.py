@@ -30,10 +30,8 @@ class Admins:
 
     def work_while(self, going_on, rest_seconds=ROUND_SECONDS):
         while going_on():
-            try:
+            with self._callers.record.complaining("Admins"):
                 self._make_a_round()
-            except AssertionError as error:
-                self._callers.record.complaints.append(f"Admins: {error}")
             time.sleep(rest_seconds)
 
     def resolve(self, admin, obligation_id, client=None):

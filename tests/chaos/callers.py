@@ -1,5 +1,6 @@
 """Clients that retry as the API tells them to, and keep their own record of what they were told."""
 
+import contextlib
 import random
 import threading
 import time
@@ -61,6 +62,13 @@ class Record:
     in_doubt: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     complaints: list = field(default_factory=list)
+
+    @contextlib.contextmanager
+    def complaining(self, who):
+        try:
+            yield
+        except AssertionError as error:
+            self.complaints.append(f"{who}: {error}")
 
     def funds(self):
         funds = Counter()

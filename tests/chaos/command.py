@@ -11,7 +11,7 @@ import click
 
 from tests.chaos.callers import PATIENCE_SECONDS
 from tests.chaos.checker import feed_objections, objections, objections_after_restore, waits
-from tests.chaos.evidence import read_feed
+from tests.chaos.evidence import FeedFollower
 from tests.chaos.faults import KINDS
 from tests.chaos.restoring import Restore
 from tests.chaos.rig import rig
@@ -55,7 +55,7 @@ def command(seed, games, faults, tables, apis, workers, outage, only, restore, w
         found = [*objections(evidence), *own_objections(running.service)]
         # An earlier release has no feed.
         if running.reader().clients[0].send("GET", "/v1/events").status_code != 404:
-            found += feed_objections(evidence.logs, read_feed(running.reader()))
+            found += feed_objections(evidence.logs, FeedFollower().catch_up(running.reader()))
     figures = list(_figures(evidence, run.faults.made))
     if restore:
         with rig(f"{folder}/restore", apis=0, workers=1, checkout=checkout) as running:

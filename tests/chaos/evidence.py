@@ -53,11 +53,16 @@ def read_logs(callers):
     return {game["id"]: items(callers, f"/v1/games/{game['id']}/events", limit=1000) for game in games}
 
 
-def read_feed(callers):
-    events, cursor = [], {}
-    while (page := callers.get("/v1/events", ADMIN, limit=100, **cursor))["items"]:
-        events, cursor = events + page["items"], {"cursor": page["next_cursor"]}
-    return events
+class FeedFollower:
+    def __init__(self):
+        self._events, self._cursor = [], {}
+
+    def catch_up(self, callers):
+        """Gives every event so far."""
+        while (page := callers.get("/v1/events", ADMIN, limit=1000, **self._cursor))["items"]:
+            self._events += page["items"]
+            self._cursor = {"cursor": page["next_cursor"]}
+        return self._events
 
 
 def wait_for_rest(store, seconds):

@@ -20,9 +20,13 @@ _TWISTS = ("seat race", "silent player", "cancelled in play", "left and cancelle
 _TWISTS += ("bots", "erased at the door", *[None] * 6)
 
 
+def twist_of(number):
+    return _TWISTS[number % len(_TWISTS)]
+
+
 def plan(number, luck, twisted=True):
     """The settings of a table, and what is to happen at it besides plain play."""
-    variant, twist = _ROUND[number % len(_ROUND)], _TWISTS[number % len(_TWISTS)] if twisted else None
+    variant, twist = _ROUND[number % len(_ROUND)], twist_of(number) if twisted else None
     sizes, choices = VARIANTS[variant]
     options = {name: luck.choice(values) for name, values in choices.items()} | {"rake_bps": luck.choice((0, 250))}
     if not options.get("final_turns"):

@@ -89,13 +89,20 @@ class Restore:
     def _match_wallet(self):
         if not self._has_holds:
             return {}
+        self._write_statement()
+        ran = self._rig.command("reconcile", "--wallet", self._statement, "--apply", "--json")
+        assert ran.stdout, f"spadille reconcile failed: {ran.stderr}"
+        report = json.loads(ran.stdout)
+        if left := [found["id"] for found in report["discrepancies"]]:
+            self._run("handled", *left, "--note", "Settled with the platform")
+        self._run("reconcile", "--wallet", self._statement)
+        return remainders(report)
+
+    def _write_statement(self):
         with self._statement.open("w", newline="") as file:
             rows = csv.DictWriter(file, _COLUMNS, extrasaction="ignore")
             rows.writeheader()
             rows.writerows(self._wallet.done.values())
-        ran = self._rig.command("reconcile", "--wallet", self._statement, "--apply", "--json")
-        assert ran.stdout, f"spadille reconcile failed: {ran.stderr}"
-        return remainders(json.loads(ran.stdout))
 
     def _cancel_what_is_live(self):
         for status in ("open", "playing"):

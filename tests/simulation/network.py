@@ -17,12 +17,14 @@ FAULTS = {
     "died before": 1,
     "died after": 1,
 }
-# Of the calls that change something. A read meets a fault a twentieth as often.
-FAULT_RATE = 0.06
+# Of the calls that change something. Reads have their process's share of that.
+FAULT_RATE = 0.08
 LONGEST_TRIP_SECONDS = 0.002
 LONGEST_STRAY_SECONDS = 10
 # The longer ones outlast the sweep of a stake, and the lease of a job.
 PAUSE_SECONDS = (0.3, 1, 2.5, 9, 16)
+# No service can recall a call that is on its way, so an admin lets those arrive before looking in the wallet.
+CALLS_ARRIVE_SECONDS = LONGEST_STRAY_SECONDS + max(PAUSE_SECONDS)
 
 
 class Lost(Exception):
@@ -41,7 +43,7 @@ class Network:
         scheduler, luck = self._scheduler, self._luck
         process, fault = scheduler.process, None
         scheduler.sleep(luck.random() * LONGEST_TRIP_SECONDS)
-        if process.faulty and luck.random() < self.fault_rate / (1 if changes else 20):
+        if process.faulty and luck.random() < self.fault_rate * (1 if changes else process.share_of_reads):
             [fault] = luck.choices(list(FAULTS), FAULTS.values())
             self.note_fault(fault, timeout)
 

@@ -51,7 +51,7 @@ class Outside(Inbox):
     def _platform(self, request):
         call, sender = json.loads(request.data), self._scheduler.process
         owed, refused = _obligation_id(call), False
-        if owed and self._happens(MEDDLING_RATE):
+        if owed and self.meddle and self._happens(MEDDLING_RATE):
             self._network.note_fault("admins meddle")
             self.meddlers.append(Thread(self._scheduler, self.meddle, (owed,)))
             self.meddlers[-1].start(self._scheduler.outsiders)

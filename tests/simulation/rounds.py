@@ -8,20 +8,19 @@ from typing import NamedTuple
 
 from tests.chaos.admins import Admins
 from tests.chaos.checker import PAID_WITHIN_SECONDS, feed_objections, objections, objections_after_restore
-from tests.chaos.evidence import due_lists, gather, read_feed, wait_for_rest
+from tests.chaos.evidence import FeedFollower, due_lists, gather, wait_for_rest
 from tests.chaos.playing import Sitting
 from tests.chaos.restoring import Restore
-from tests.simulation.network import FAULT_RATE, LONGEST_STRAY_SECONDS, PAUSE_SECONDS
+from tests.simulation.network import CALLS_ARRIVE_SECONDS, FAULT_RATE
+from tests.simulation.putting_back import PutBack
 from tests.simulation.world import simulate
 
 GAMES_A_ROUND = 200
 TABLES, PLAYERS, FUNDS = 100, 20, 10**7
-# No service can recall a call that is on its way, so an admin lets those arrive before looking in the wallet.
-ADMINS_WAIT_SECONDS = LONGEST_STRAY_SECONDS + max(PAUSE_SECONDS)
-ADMINS_REST_SECONDS = 5
+ADMINS_REST_SECONDS, FOLLOWERS_REST_SECONDS = 5, 5
 OUTAGE_SECONDS = (3, 12, 40)
-# One round in this many is followed by a restore.
-RESTORE_EVERY = 4
+# After each round a second store goes back in time: by a backup in one round of this many, and otherwise in mid-play.
+RESTORE_EVERY, PUT_BACK_TABLES = 5, 24
 
 
 class Round(NamedTuple):
@@ -37,10 +36,12 @@ def rounds(seed, games, redis_port, only=None):
     for number, first in enumerate(range(0, games, GAMES_A_ROUND)):
         if only in (None, number):
             own_seed, numbers = f"{seed}:{number}", range(first, min(games, first + GAMES_A_ROUND))
-            stories = [partial(_play, own_seed, numbers)]
-            if number % RESTORE_EVERY == 0:
-                stories.append(partial(_restore, own_seed))
-            for story in stories:
+            if number % RESTORE_EVERY:
+                way_back = partial(PutBack, seed=own_seed, tables=min(PUT_BACK_TABLES, len(numbers)))
+            else:
+                # A live backup is made by a second Redis, which is outside the simulation.
+                way_back = partial(Restore, seed=own_seed, live=False)
+            for story in (partial(_play, own_seed, numbers), partial(_go_back, way_back)):
                 (played, found), world = simulate(own_seed, redis_port, story, witnessed=number % 3 == 1)
                 network = world.network
                 found += world.errors.lines
@@ -51,43 +52,46 @@ def _play(seed, numbers, world):
     callers, waiting, playing = world.callers(), iter(numbers), set(range(TABLES))
     people = [callers.player(FUNDS) for _ in range(PLAYERS)]
     admins = Admins(callers, random.Random(f"{seed}:admins"), partial(_after_a_wait, world.scheduler))
+    feed = FeedFollower()
 
     def table(place):
         for number in waiting:
-            try:
+            with callers.record.complaining(f"Table {number}"):
                 Sitting(callers, people, seed, number, watched=False).play()
-            except AssertionError as error:
-                callers.record.complaints.append(f"Table {number}: {error}")
         playing.remove(place)
         if not playing:
             world.network.fault_rate = 0
 
     def meddle(obligation_id):
-        try:
+        with callers.record.complaining("Admins"):
             admins.both_resolve(obligation_id)
-        except AssertionError as error:
-            callers.record.complaints.append(f"Admins: {error}")
+
+    def follow():
+        while playing:
+            with callers.record.complaining("The feed's follower"):
+                feed.catch_up(callers)
+            time.sleep(FOLLOWERS_REST_SECONDS)
 
     world.network.fault_rate, world.outside.meddle = FAULT_RATE, meddle
     outages = partial(_take_the_wallet_away, world, random.Random(f"{seed}:outages"), lambda: playing)
     admins_at_work = [partial(admins.work_while, lambda: playing, ADMINS_REST_SECONDS)] * 2
-    callers.together([*(partial(table, place) for place in range(TABLES)), *admins_at_work, outages])
-    return len(numbers), _judge(world, callers.record, admins)
+    callers.together([*(partial(table, place) for place in range(TABLES)), *admins_at_work, outages, follow])
+    return len(numbers), _judge(world, callers.record, admins, feed)
 
 
-def _judge(world, record, admins):
+def _judge(world, record, admins, feed):
     """Once the last fault is over, and everything has had time to settle."""
     time.sleep(max([time.time(), *world.network.recoveries]) - time.time())
     wait_for_rest(world.redis.client, 4 * PAID_WITHIN_SECONDS)
     for thread in world.outside.meddlers:
         thread.join()
-    time.sleep(ADMINS_WAIT_SECONDS + 1)
+    time.sleep(CALLS_ARRIVE_SECONDS + 1)
     evidence = gather(world.reader(record), world.outside, world.network.recoveries)
     found = objections(evidence) + [f"Never settled: {key}" for key in sorted(due_lists(world.redis.client))]
     for (_, owed), told_at in admins.told.items():
         if world.outside.called_at.get(owed, 0) > told_at:
             found.append(f"Called after a resolve: the wallet was sent {owed} after an admin was told to pay it")
-    found += feed_objections(evidence.logs, read_feed(world.reader()))
+    found += feed_objections(evidence.logs, feed.catch_up(world.reader()))
     if (reconciled := world.command("reconcile")).returncode:
         found.append(f"Reconciliation: {reconciled.stdout}{reconciled.stderr}")
     if any(("witness" in log[0]["data"]) != world.witnessed for log in evidence.logs.values()):
@@ -96,7 +100,7 @@ def _judge(world, record, admins):
 
 
 def _after_a_wait(scheduler, task):
-    scheduler.spawn(lambda: scheduler.sleep(ADMINS_WAIT_SECONDS) or task())
+    scheduler.spawn(lambda: scheduler.sleep(CALLS_ARRIVE_SECONDS) or task())
 
 
 def _take_the_wallet_away(world, luck, going_on):
@@ -110,10 +114,9 @@ def _take_the_wallet_away(world, luck, going_on):
             world.outside.wallet.mend()
 
 
-def _restore(seed, world):
+def _go_back(way_back, world):
     world.network.note_fault("store put back")
-    # A live backup is made by a second Redis, which is outside the simulation.
     try:
-        return 0, objections_after_restore(*Restore(world, seed, live=False).outcome())
+        return 0, objections_after_restore(*way_back(world).outcome())
     except AssertionError as error:
         return 0, [f"During the restore: {error}"]

@@ -20,8 +20,8 @@ class Died(BaseException):
 
 
 class Process:
-    def __init__(self, name, *, faulty=True, skew_seconds=0):
-        self.name, self.faulty, self.skew_ns = name, faulty, skew_seconds * 10**9
+    def __init__(self, name, *, faulty=True, share_of_reads=0.05, skew_seconds=0):
+        self.name, self.faulty, self.share_of_reads, self.skew_ns = name, faulty, share_of_reads, skew_seconds * 10**9
         self.alive, self.paused_until, self.actors = True, 0, {}
 
     def run(self, actor):

@@ -35,6 +35,7 @@ RESTART_SECONDS = 0.5
 SKEW_SECONDS = (0, 0, 3600, -3600)
 # Nothing is sent there: redis-py's sockets are replaced.
 _REDIS_URL = "redis://127.0.0.1:1"
+_COPY = "for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1) end"
 
 
 def simulate(seed, redis_port, story, *, witnessed):
@@ -97,21 +98,29 @@ class World:
         reader.record = record or reader.record
         return reader
 
-    def command(self, *arguments):
+    def command(self, *arguments, faulty=False):
+        """None if it dies. Only its writes have faults, or it would never get as far as those."""
         ended = []
         thread = Thread(self.scheduler, lambda: ended.append(product.run_command(*arguments)))
-        thread.start(product.ServiceProcess("command", faulty=False))
+        thread.start(product.ServiceProcess("command", faulty=faulty, share_of_reads=0))
         thread.join()
-        return subprocess.CompletedProcess(arguments, *ended[0])
+        return subprocess.CompletedProcess(arguments, *ended[0]) if ended else None
 
     def lose_the_store(self):
         self.redis.client.flushall()
 
+    def copy_the_store(self):
+        self.redis.client.eval(_COPY, 0)
+
+    def put_the_copy_back(self):
+        self.redis.client.swapdb(0, 1)
+
     @contextlib.contextmanager
-    def stopped(self):
+    def stopped(self, reader_too=True):
         self._stopped = True
-        for process in self._processes.values():
-            self.scheduler.kill(process)
+        for name, process in self._processes.items():
+            if reader_too or name != READER:
+                self.scheduler.kill(process)
         yield
         self._stopped = False
 
