@@ -102,7 +102,9 @@ class Restore:
         with self._statement.open("w", newline="") as file:
             rows = csv.DictWriter(file, _COLUMNS, extrasaction="ignore")
             rows.writeheader()
-            rows.writerows(self._wallet.done.values())
+            done = self._wallet.done
+            # As the runbook asks, without the rollbacks that moved nothing.
+            rows.writerows(call for call in done.values() if call["type"] != "rollback" or call["debit_id"] in done)
 
     def _cancel_what_is_live(self):
         for status in ("open", "playing"):

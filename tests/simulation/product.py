@@ -25,7 +25,7 @@ from spadille.storage.connections import STORE_ERRORS
 from tests.simulation.network import Lost
 from tests.simulation.scheduler import Process
 from workers import clock, jobs, webhook_fanout
-from workers.lanes import LANES, OUTSIDE_LANES
+from workers.lanes import lanes_for
 from workers.relay import relay
 
 PACKAGES = ("events", "service", "spadille", "workers")
@@ -116,7 +116,7 @@ def start_worker(scheduler, environment):
 
     scheduler.spawn(partial(repeat, partial(clock.run_clocks, container), clock.POLL_SECONDS))
     scheduler.spawn(partial(repeat, partial(webhook_fanout.announce, container), webhook_fanout.POLL_SECONDS))
-    for lane in (*LANES, *OUTSIDE_LANES):
+    for lane in lanes_for(settings):
         scheduler.spawn(
             partial(repeat, partial(relay, container.schedule, lane, _Queue(scheduler, container)), lane.poll_seconds)
         )
