@@ -32,10 +32,11 @@ def test_games_and_a_restore_lose_nothing():
     assert report["kinds"]["store put back"] == 1
 
 
-def test_witnessed_games_lose_nothing():
-    status, report = simulate("--seed=1", "--games=106", "--round=1")
+def test_witnessed_games_and_a_store_put_back_in_mid_play_lose_nothing():
+    status, report = simulate("--seed=1", "--games=206", "--round=1")
 
     assert (status, report["games"], report["objections"]) == (0, 6, [])
+    assert report["kinds"]["store put back"] == 1
 
 
 def test_a_service_that_forgets_idempotency_keys_fails_in_the_same_way_each_time(tmp_path):

@@ -116,6 +116,8 @@ def _take_the_wallet_away(world, luck, going_on):
 
 def _go_back(way_back, world):
     world.network.note_fault("store put back")
+    # The witness does not go back, and closes no game in two ways.
+    world.errors.expected.append("stays unclosed: The witness has another history")
     try:
         return 0, objections_after_restore(*way_back(world).outcome())
     except AssertionError as error:

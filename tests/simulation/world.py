@@ -61,10 +61,11 @@ def simulate(seed, redis_port, story, *, witnessed):
 class Errors(logging.Handler):
     def __init__(self):
         super().__init__(logging.ERROR)
-        self.lines = []
+        self.lines, self.expected = [], []
 
     def emit(self, record):
-        self.lines.append(f"Logged error: {self.format(record)}")
+        if not any(words in record.getMessage() for words in self.expected):
+            self.lines.append(f"Logged error: {self.format(record)}")
 
 
 class World:
