@@ -9,11 +9,11 @@ from random import Random
 import pytest
 
 from spadille.rules import VARIANT_NAMES
-from tests.e2e.webhooks.receiver import LOOPBACK, Receiver
 from tests.harness.client import Client
 from tests.harness.deployment import open_container, settings_for
 from tests.harness.playing import Game, contents, other_container, ran
 from tests.harness.processes import eventually
+from tests.harness.receiver import LOOPBACK, Receiver
 from tests.harness.tables import Table
 
 RECORDINGS = sorted(Path(__file__).parents[1].glob("recorded/format-*"))

@@ -15,9 +15,9 @@ from events.payments.intents import Intent
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.rules import VARIANT_NAMES
 from spadille.times import now_ms
-from tests.e2e.webhooks.receiver import LOOPBACK, Receiver
 from tests.harness.deployment import Deployment
 from tests.harness.processes import RedisServer, eventually
+from tests.harness.receiver import LOOPBACK, Receiver
 
 # So that every deadline has passed by the time a test opens the recording.
 CLOCKS = {"turn_seconds": 30, "lobby_seconds": 30}

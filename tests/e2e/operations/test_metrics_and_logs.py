@@ -15,10 +15,10 @@ from spadille.accounts.movements import Movement
 from spadille.ids import partition_of
 from spadille.rules import parse_time
 from spadille.times import now_ms
-from tests.e2e.webhooks.receiver import LOOPBACK, Receiver
 from tests.harness.client import at_once, refusal
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY, Deployment
 from tests.harness.processes import ROOT, eventually
+from tests.harness.receiver import LOOPBACK, Receiver
 
 
 @pytest.fixture(scope="module")

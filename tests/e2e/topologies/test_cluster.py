@@ -22,10 +22,10 @@ from tests.e2e.topologies.play import (
     reconciliation,
 )
 from tests.e2e.topologies.servers import Cluster
-from tests.e2e.webhooks.receiver import LOOPBACK, Receiver
 from tests.harness.client import refusal
 from tests.harness.deployment import FUNDS, Deployment
 from tests.harness.processes import eventually, spadille
+from tests.harness.receiver import LOOPBACK, Receiver
 
 COUNT = Script("return redis.call('INCR', KEYS[1])")
 REPLACE = Script("redis.call('DEL', KEYS[1]) redis.call('SET', KEYS[1], 0)")

@@ -8,7 +8,7 @@ from spadille.accounts.wallet import PLATFORM_WALLET, Transfer, WalletUnavailabl
 from spadille.rules import Refusal
 from spadille.times import now_ms
 from tests.harness.client import at_once, refusal
-from tests.harness.deployment import Deployment
+from tests.harness.in_process import InProcess
 from tests.harness.playing import FUNDS, Game, duel, funded, rewrite_log, run
 from tests.harness.processes import eventually
 from tests.harness.wallets import SECRET, Wallet, serving
@@ -19,7 +19,7 @@ OWED = "/v1/admin/obligations"
 @pytest.fixture(scope="module")
 def idle(tmp_path_factory, redis_server):
     """With no worker, so that what is owed stays owed."""
-    deployment = Deployment(tmp_path_factory.mktemp("idle"), redis_server.url, workers=0)
+    deployment = InProcess(tmp_path_factory.mktemp("idle"), redis_server.url, workers=0)
     yield deployment
     deployment.close()
 
@@ -28,7 +28,7 @@ def idle(tmp_path_factory, redis_server):
 def outside(tmp_path_factory, redis_server):
     with serving(Wallet()) as wallet:
         folder = tmp_path_factory.mktemp("outside")
-        deployment = Deployment(folder, redis_server.url, WALLET_URL=wallet.url, WALLET_SECRET=SECRET)
+        deployment = InProcess(folder, redis_server.url, WALLET_URL=wallet.url, WALLET_SECRET=SECRET)
         deployment.wallet = wallet
         yield deployment
         deployment.close()

@@ -90,7 +90,7 @@ def test_a_held_game_is_read_but_not_played_and_goes_on_when_released(outside, w
     table.play_out()
     assert sum(wallet.balances[player.external_id] for player in table.players) == 2 * deployment.FUNDS
     assert act(outside.admin, table, "verify").json()["sound"]
-    assert table.move(mover, "rematch")["game"]["rematch"] != rematch_id(table.id)
+    assert table.move(outside.platform, "rematch")["game"]["rematch"] != rematch_id(table.id)
 
 
 def test_an_admins_cancel_refunds_a_held_game_only_once_the_wallet_is_checked(outside, wallet, user):

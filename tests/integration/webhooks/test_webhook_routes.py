@@ -1,4 +1,4 @@
-"""Webhooks as a platform meets them, on real processes."""
+"""Webhooks as a platform meets them, with a real worker."""
 
 from functools import partial
 
@@ -10,16 +10,16 @@ from events.webhooks.keys import key, sending
 from service.api.schemas.webhooks import NewWebhook
 from spadille.rules import EVENT_TYPES
 from spadille.times import now_ms
-from tests.e2e.webhooks.receiver import LOOPBACK
 from tests.harness.client import at_once, refusal
 from tests.harness.contract import check_component, spec
-from tests.harness.deployment import Deployment
+from tests.harness.in_process import InProcess
 from tests.harness.processes import eventually
+from tests.harness.receiver import LOOPBACK
 
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory, redis_server):
-    started = Deployment(tmp_path_factory.mktemp("webhooks"), redis_server.url, WEBHOOK_ALLOW=LOOPBACK)
+    started = InProcess(tmp_path_factory.mktemp("webhooks"), redis_server.url, WEBHOOK_ALLOW=LOOPBACK)
     yield started
     started.close()
 
@@ -217,8 +217,8 @@ def test_only_the_platform_has_webhooks(site, receive):
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "[::ffff:127.0.0.1]", "2130706433", "127.1"])
-def test_loopback_is_refused_however_it_is_spelled_unless_allowed(service, receive, host):
-    answer = service.platform.send("POST", "/v1/webhooks", {"url": f"http://{host}:{receive().server_port}/"})
+def test_loopback_is_refused_however_it_is_spelled_unless_allowed(api, receive, host):
+    answer = api.platform.send("POST", "/v1/webhooks", {"url": f"http://{host}:{receive().server_port}/"})
 
     assert refusal(answer) == (422, "invalid_request")
     assert "SPADILLE_WEBHOOK_ALLOW" in answer.json()["detail"]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.client import refusal
-from tests.harness.deployment import Deployment
+from tests.harness.in_process import InProcess
 from tests.harness.playing import duel, rewrite_log
 
 
@@ -30,7 +30,7 @@ def later_rules(container, game_id):
 
 @pytest.fixture(scope="module")
 def idle(tmp_path_factory, redis_server):
-    deployment = Deployment(tmp_path_factory.mktemp("idle"), redis_server.url, workers=0)
+    deployment = InProcess(tmp_path_factory.mktemp("idle"), redis_server.url, workers=0)
     yield deployment
     deployment.close()
 

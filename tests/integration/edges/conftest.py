@@ -1,7 +1,8 @@
 import pytest
 
 from tests.harness.client import Client
-from tests.harness.deployment import ADMIN_KEY, FUNDS, Deployment
+from tests.harness.deployment import ADMIN_KEY, FUNDS
+from tests.harness.in_process import InProcess
 from tests.harness.wallets import SECRET, Wallet, serving
 
 
@@ -21,7 +22,7 @@ def wallet(shared_wallet):
 def outside(tmp_path_factory, redis_server, shared_wallet):
     """A service on the platform's wallet, with two admins."""
     settings = {"WALLET_URL": shared_wallet.url, "WALLET_SECRET": SECRET, "ADMIN_KEYS": f"{ADMIN_KEY},second-admin"}
-    deployment = Deployment(tmp_path_factory.mktemp("outside"), redis_server.url, **settings)
+    deployment = InProcess(tmp_path_factory.mktemp("outside"), redis_server.url, **settings)
     deployment.second_admin = Client(deployment.url, "second-admin")
     yield deployment
     deployment.close()

@@ -10,8 +10,8 @@ from tests.harness.client import at_once, refusal
 from tests.harness.playing import Game
 
 
-def test_taking_a_currency_out_of_the_players_stakes_does_not_lift_its_limit(deploy):
-    service = deploy(workers=0, PLAYER_STAKES="USD:500")
+def test_taking_a_currency_out_of_the_players_stakes_does_not_lift_its_limit(own_api):
+    service = own_api(workers=0, PLAYER_STAKES="USD:500")
     players = [service.player() for _ in range(3)]
     table = service.table(players[0], max_players=3).seat(*players)
     bettor, on = table.knock_out().at(service.add_api(PLAYER_STAKES=None).url), table.view()["waiting_for"][0]
@@ -21,9 +21,9 @@ def test_taking_a_currency_out_of_the_players_stakes_does_not_lift_its_limit(dep
     assert table.attempt(bettor, "side-bets", on=on, amount=100).ok
 
 
-def test_a_player_has_bots_at_ten_live_tables_at_most(service):
-    guest = service.guest()
-    *tables, extra = [service.table(guest, currency="CHIP", ante=0) for _ in range(11)]
+def test_a_player_has_bots_at_ten_live_tables_at_most(api):
+    guest = api.guest()
+    *tables, extra = [api.table(guest, currency="CHIP", ante=0) for _ in range(11)]
     for table in tables:
         table.move(guest, "bots", key="first")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.e2e.webhooks.receiver import Receiver
+from tests.harness.receiver import Receiver
 
 
 @pytest.fixture

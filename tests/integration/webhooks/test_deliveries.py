@@ -16,8 +16,8 @@ from events.webhooks.keys import DELIVER
 from spadille.ids import new_game_id
 from spadille.outbound import Answer
 from spadille.times import DAY_MS, now_ms
-from tests.e2e.webhooks.receiver import LOOPBACK
 from tests.harness.processes import ROOT, eventually
+from tests.harness.receiver import LOOPBACK
 from workers.webhook_fanout import announce
 
 

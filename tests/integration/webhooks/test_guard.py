@@ -7,7 +7,7 @@ import pytest
 
 from events.webhooks.guard import Guard, NotPublic
 from spadille.outbound import NoAnswer, open_session, post
-from tests.e2e.webhooks.receiver import LOOPBACK
+from tests.harness.receiver import LOOPBACK
 
 
 def no_resolver(host):
