@@ -25,7 +25,7 @@ export function ending(view, events) {
     .filter(({ player }) => player === view.you?.id)
     .map(({ text }) => text);
   const earlier = bets.length > MOST_BETS_IN_THE_DOCK && "Your earlier bets are under Result.";
-  const opener = view.rematch && events.find((event) => event.type === "rematch_opened")?.actor;
+  const opener = view.rematch && events.findLast((event) => event.type === "rematch_opened")?.actor;
   const lines = [
     ...bets.slice(-MOST_BETS_IN_THE_DOCK),
     earlier,
