@@ -24,8 +24,17 @@ export class Chance {
   shuffles = 0;
   rolls = 0;
 
-  constructor(serverSeed, gameId, clientSeeds) {
-    this.key = hmac(fromHex(serverSeed), `${gameId}|${clientSeeds.join(",")}`);
+  constructor(key) {
+    this.key = key;
+  }
+
+  static ofGame({ server_seed: serverSeed, game_id: gameId, client_seeds: clientSeeds }) {
+    return new Chance(hmac(fromHex(serverSeed), `${gameId}|${clientSeeds.join(",")}`));
+  }
+
+  /** At a witnessed table: the chance of one call, given the witness's share. */
+  during(number, share) {
+    return new Chance(hmac(this.key, `call:${number}|${share}`));
   }
 
   dealer(seats) {

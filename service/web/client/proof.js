@@ -1,19 +1,17 @@
-// Checks a finished game's proof without trusting the server: the commitment, the seeds, and every use of chance.
+// Checks a finished game's proof without trusting the server: the commitment, the seeds, every use of chance, and
+// what the witness signed. It does not play the rules again, as `spadille verify` does.
 
+import { Calls } from "./calls.js";
 import { Chance, PACK } from "./chance.js";
+import { endsTheGame, Flaw, insist, named } from "./flaws.js";
 import { fromHex, sha256, toHex } from "./sha256.js";
+import { checkWitness } from "./witness.js";
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-class Flaw extends Error {}
-
-function insist(holds, flaw) {
-  if (!holds) throw new Flaw(flaw);
-}
-
 /** The proof must tell the game that this page watched. It may only add the secrets. */
 function checkAgainstSeen(proof, seen) {
-  const end = seen.findIndex((event) => ["game_finished", "game_cancelled"].includes(event.type));
+  const end = seen.findIndex(endsTheGame);
   for (const event of seen.slice(0, end + 1)) {
     const told = proof.events[event.version - 1];
     const agrees =
@@ -38,7 +36,10 @@ function checkSeeds(proof, mine) {
 }
 
 function checkChance(proof) {
-  const chance = new Chance(proof.server_seed, proof.game_id, proof.client_seeds);
+  const { options, variant, witness } = proof.events[0].data;
+  const chance = Chance.ofGame(proof);
+  const calls = witness && new Calls(chance, variant);
+  const chanceFor = (event) => calls?.chanceFor(event) ?? chance;
   let deck = PACK;
   let cards = 0;
   const take = (taken) => {
@@ -46,39 +47,45 @@ function checkChance(proof) {
     return same(deck.splice(0, taken.length), taken);
   };
   const CHECKS = {
-    game_started: ({ players, dealer }) =>
-      dealer === players[proof.events[0].data.options.dealer ?? chance.dealer(players.length)],
+    game_started: ({ players, dealer }, event) =>
+      dealer === players[options.dealer ?? chanceFor(event).dealer(players.length)],
     deck_shuffled({ order, passes }) {
       const keepsEveryCard = deck.every((card) => order.includes(card));
       deck = chance.shuffle(order, passes);
-      return keepsEveryCard && passes === (proof.events[0].data.variant === "murder" ? 7 : 1) && same(deck, order);
+      return keepsEveryCard && passes === (variant === "murder" ? 7 : 1) && same(deck, order);
     },
     deck_cut: ({ position }) => (deck = [...deck.slice(position), ...deck.slice(0, position)]),
-    die_rolled: ({ value }) => value === chance.roll(),
-    cards_drawn: (data) => take(data.cards),
+    die_rolled: ({ value }, event) => value === chanceFor(event).roll(),
+    cards_drawn(data, event) {
+      deck = calls?.deckFor(event, deck) ?? deck;
+      return take(data.cards);
+    },
     murder_committed: ({ from_deck, card }) => !from_deck || take([card]),
   };
-  for (const { type, data, version } of proof.events) {
-    insist(
-      CHECKS[type]?.(data) ?? true,
-      `Event ${version} (${type.replaceAll("_", " ")}) does not follow from the seeds.`,
-    );
+  for (const event of proof.events) {
+    calls?.hear(event);
+    insist(CHECKS[event.type]?.(event.data, event) ?? true, `${named(event)} does not follow from the seeds.`);
   }
-  return { shuffles: chance.shuffles, rolls: chance.rolls, cards };
+  return { shuffles: chance.shuffles, rolls: proof.events.filter(({ type }) => type === "die_rolled").length, cards };
 }
 
 /**
- * `{shuffles, rolls, cards}` counts what was checked; `{flaw}` says what failed.
- * The second argument is what the page knew beforehand: the commitment, the events, and its own seed if it sent one.
+ * `{shuffles, rolls, cards}` counts what was checked, and `witnessed` is as `checkWitness` gives it. `{flaw}` says what
+ * failed. The second argument is what the page knew beforehand: the commitment, the witness, the events, and its own
+ * seed if it sent one.
  */
-export function checkProof(proof, { gameId, commitment, seen = [], clientSeed }) {
+export async function checkProof(proof, { gameId, commitment, witness, seen = [], clientSeed }) {
   try {
     insist(proof.game_id === gameId, "The proof is of another game.");
     insist(toHex(sha256(fromHex(proof.server_seed))) === commitment, "The seed does not match the commitment.");
+    const told = proof.events[0].data.witness;
+    const sameWitness = told?.key === witness?.key && told?.commitment === witness?.commitment;
+    insist(sameWitness, "The witness is not the one that was shown before play.");
     checkSeeds(proof, clientSeed);
+    const witnessed = witness && (await checkWitness(proof, witness));
     const counts = checkChance(proof);
     checkAgainstSeen(proof, seen);
-    return counts;
+    return { ...counts, witnessed };
   } catch (error) {
     return { flaw: error instanceof Flaw ? error.message : "The proof is incomplete." };
   }

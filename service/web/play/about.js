@@ -4,7 +4,8 @@ import { button, html, list, openSheet } from "../dom.js";
 import { notice } from "../notice.js";
 import { gameOf } from "../table/games.js";
 import { counted } from "../table/names.js";
-import { costs, stakes } from "../table/terms.js";
+import { costs, shortKey, stakes } from "../table/terms.js";
+import { WHOSE_KEY } from "./fairness.js";
 import { houseRules } from "./options.js";
 import { howToPlay } from "./rules.js";
 
@@ -13,9 +14,21 @@ const settings = (view, variant) =>
   [
     `${counted(view.turn_seconds, "second")} a turn`,
     view.private && "Private",
+    view.witness && `Witness ${shortKey(view.witness.key)}`,
     gameOf(view).freeDraw && view.max_draw && `At most ${counted(view.max_draw, "card")} a draw`,
     ...houseRules(view, variant),
   ].filter(Boolean);
+
+const aboutWitness = ({ key }) => [
+  heading("The witness"),
+  html(
+    "p",
+    {},
+    "At this table the next card does not exist until the move is fixed and a witness has added its own part. So not even the house knows it, unless the two work together. This is the witness's key:",
+  ),
+  html("code", {}, key),
+  html("p", {}, WHOSE_KEY),
+];
 
 function showRules(view, variant) {
   openSheet(
@@ -30,6 +43,7 @@ function showRules(view, variant) {
       "Before anyone sat down, the server locked in a secret number, with the fingerprint below. Each player adds a random number, and together they decide every shuffle. Your browser checks all this when the game ends.",
     ),
     html("code", {}, view.commitment),
+    view.witness && aboutWitness(view.witness),
   );
 }
 

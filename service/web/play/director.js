@@ -8,6 +8,7 @@ import { framesOf } from "./frames.js";
 
 const FETCH_GAP_MS = 200;
 const HELD_POLL_MS = 5000;
+const WITNESS_MS = 700;
 const STEP_MS = 100;
 // The longest that the picture may take to catch up: from rest, when already behind, and when the viewer must move.
 const CATCH_UP_MS = { fresh: 7000, behind: 1500, asked: 1000 };
@@ -44,7 +45,9 @@ export class Director {
     this.#file(events);
     if (view && view.version <= this.events.length) this.#adopt(view);
     else if (view) this.#offered = view;
-    this.#keepUp();
+    // A call is usually answered at once, and the controls should not blink for it.
+    if (this.events.at(-1).type === "chance_called") setTimeout(() => this.#keepUp(), WITNESS_MS);
+    else this.#keepUp();
   }
 
   /** Fetches the view again. A hold changes it with no event. */

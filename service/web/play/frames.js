@@ -37,6 +37,7 @@ const SKETCHES = {
     players: next.players.map((player) => ({ ...player, status: "in" })),
   }),
   turn_started: (view, { phase, waiting_for }) => ({ phase, waiting_for, answered: [], turning: false }),
+  chance_answered: () => ({ phase: "turn" }),
   deck_shuffled: (view, data) => ({ cards_left: data.size }),
   cards_drawn: () => ({ turning: true }),
   dealer_changed: (view, data) => ({ dealer: data.player }),

@@ -15,7 +15,7 @@ import { createChronicle } from "./chronicle.js";
 import { createClock } from "./clock.js";
 import { Director } from "./director.js";
 import { createDock } from "./dock.js";
-import { showFairness } from "./fairness.js";
+import { fairness } from "./fairness.js";
 import { trying } from "./refusals.js";
 import { findRematch } from "./rematch.js";
 import { results } from "./result.js";
@@ -82,14 +82,18 @@ export async function gamePage(api, { gameId, invite, signal, store = memoryStor
 
   async function move(name, body = {}) {
     if (name === "rematch") return page.goTo(await findRematch(api, state.live, code), code);
+    const { version, you } = state.live;
     try {
       const answer = await send(name, body);
-      tips.clear();
       director.receive(answer.events, answer.game);
     } catch (problem) {
       director.lookAgain();
-      throw problem;
+      if (problem.status !== 503 || !first.witness) throw problem;
+      // A move that is in the log stands, however slow the witness, and the dock says so.
+      const stands = events.slice(version).some(({ actor, automatic }) => actor === you.id && !automatic);
+      if (!stands) throw Object.assign(problem, state.live.phase === "witness" && { code: "witness_awaited" });
     }
+    tips.clear();
   }
 
   function onOverdue() {
@@ -131,13 +135,18 @@ export async function gamePage(api, { gameId, invite, signal, store = memoryStor
     chronicle.draw(view);
     Object.assign(room.dataset, { version: view.version, status: view.status });
     refresh(outcome, [view.results, view.settled, view.held], () => view.results.length > 0 && results(view, events));
-    if (view.phase !== "over" || ended) return;
+    if (view.phase !== "over") return;
+    if (!ended) page.onOver?.(view);
     ended = true;
-    page.onOver?.(view);
-    if (view.status === "finished") {
-      const known = { gameId, commitment: first.commitment, seen: events, ...knownAtSeating(store, view) };
-      showFairness(proof, api, { view, invite, known });
-    }
+    // A house that looks at a witnessed card must then stop the game, so those are checked when cancelled too.
+    if (view.status === "finished" || first.witness) drawFairness(view);
+  }
+
+  function drawFairness(view) {
+    const { commitment, witness } = first;
+    const known = { gameId, commitment, witness, seen: events, ...knownAtSeating(store, view) };
+    const closed = events.some((event) => event.type === "witness_closed");
+    refresh(proof, closed, () => fairness(api, { view, invite, known }));
   }
 
   const { onRefused } = page;

@@ -3,7 +3,7 @@
 import { html, list } from "../dom.js";
 import { gameOf } from "../table/games.js";
 import { nameOf, namesOf, seatOfViewer } from "../table/names.js";
-import { costs } from "../table/terms.js";
+import { costs, shortKey } from "../table/terms.js";
 import { isAsked, risk } from "./controls.js";
 import { ending } from "./result.js";
 
@@ -47,8 +47,20 @@ function hosting(view) {
 
 function beforePlay(view, variant) {
   if (seatOfViewer(view)) return { heading: "You have a seat", body: paragraph(hosting(view)) };
-  const body = [paragraph(variant.summary), list(costs(view, variant), { class: "points" }), paragraph(hosting(view))];
+  const witnessed = view.witness && `Witness ${shortKey(view.witness.key)} helps to deal each card. See How to play.`;
+  const terms = list([...costs(view, variant), witnessed].filter(Boolean), { class: "points" });
+  const body = [paragraph(variant.summary), terms, paragraph(hosting(view))];
   return { heading: `Join this game of ${gameOf(view).name}?`, body };
+}
+
+function awaitingWitness(view, events) {
+  const { player } = events.findLast((event) => event.type === "chance_called").data;
+  const whose = player === view.you?.id ? "Your" : `${nameOf(view, player)}'s`;
+  const body = paragraph(
+    player ? `${whose} move stands, and is made when the witness answers.` : "The game starts when the witness answers.",
+    "No clock runs meanwhile. After 15 minutes with no answer the game is cancelled, and stakes go back.",
+  );
+  return { heading: "Waiting for the witness", body };
 }
 
 function standing(view, me) {
@@ -71,6 +83,7 @@ export function prompt({ live, shown, scene, events, variant }) {
     );
     return { heading: "This game is on hold", body };
   }
+  if (live.phase === "witness") return awaitingWitness(live, events);
   if (live.status === "open") return beforePlay(live, variant);
   if (shown.phase === "over") return ending(shown, events);
   if (live.status === "playing" && seatOfViewer(live)?.away) {

@@ -31,13 +31,18 @@ const WORDS = {
   betting_closed: "Betting closed just before your bet arrived, so nothing was staked.",
   still_in: "Only players who are out can bet.",
   limit_reached: "You have done that as often as is allowed for now.",
+  witness_awaited: "The table is waiting for its witness, so that did not go through. Try again when play goes on.",
   rate_limited: "That was too much at once. Wait a moment, and try again.",
 };
 
 const BET_TOO_LATE = "The Ace came just before your bet arrived, so nothing was staked.";
 // Where a code means something more exact for one thing that the player tried.
 const WORDS_BY_ATTEMPT = {
-  open: { limit_reached: "You have too many tables going. Finish or close one first." },
+  open: {
+    limit_reached: "You have too many tables going. Finish or close one first.",
+    unavailable: "A table cannot be opened just now. Nothing was taken, so try again shortly.",
+  },
+  rematch: { limit_reached: "No more rematches can be opened now. Choose another table." },
   sit: {
     wrong_phase: "This table is no longer seating players. Nothing was taken.",
     forbidden: "This table is only for invited players.",

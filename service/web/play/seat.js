@@ -1,6 +1,7 @@
-// Sitting down. The seed sent, the commitment seen and the invite are kept, for the check at the end and for the link.
+// Sitting down. The seed sent, the commitments seen and the invite are kept, for the check at the end and for the link.
 
 import { gamePath, randomHex } from "../client/api.js";
+import { readEvents } from "../client/follow.js";
 import { trying } from "./refusals.js";
 
 const KEY = "spadille.seats";
@@ -10,10 +11,19 @@ const kept = (store) => JSON.parse(store.getItem(KEY)) ?? [];
 
 export async function sitDown(api, store, view, invite) {
   const clientSeed = randomHex();
-  const answer = await api.post(`${gamePath(view.id)}/ante`, { client_seed: clientSeed, invite }).catch(trying("sit"));
-  const seat = { game: view.id, player: view.you.id, clientSeed, commitment: view.commitment, invite };
-  store.setItem(KEY, JSON.stringify([seat, ...kept(store)].slice(0, MOST_KEPT)));
-  return answer;
+  const { id: game, commitment, witness } = view;
+  const seat = { game, player: view.you.id, clientSeed, commitment, witness, invite };
+  const keep = () => store.setItem(KEY, JSON.stringify([seat, ...kept(store)].slice(0, MOST_KEPT)));
+  try {
+    const answer = await api.post(`${gamePath(game)}/ante`, { client_seed: clientSeed, invite }).catch(trying("sit"));
+    keep();
+    return answer;
+  } catch (problem) {
+    // The last seat starts the game, and is taken even if the witness is then too slow for an answer.
+    const since = witness && problem.status === 503 ? await readEvents(api, game, { after: view.version, invite }) : [];
+    if (since.some(({ data }) => data.client_seed === clientSeed)) keep();
+    throw problem;
+  }
 }
 
 export const knownAtSeating = (store, view) =>

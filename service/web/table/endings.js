@@ -8,6 +8,7 @@ import { counted, inWords, nameOf, namesOf } from "./names.js";
 const TIE_BREAKERS = ["AH", "AC", "AD"];
 const CANCELS = {
   lobby_expired: "The table closed because the game did not start in time. All stakes go back.",
+  witness_away: "The witness stopped answering. All stakes go back, but side bets that were already decided stand.",
   voided: "The staff closed this game, and settle its money outside this table.",
 };
 

@@ -34,7 +34,7 @@ const SENTENCES = {
     ({ re_ante: ["Pay again, or fold"], buy_back: ["Who will buy back in?"], vote: ["The judges vote in secret"] })[
       d.phase
     ],
-  deadline_extended: () => ["The server was away, so the clock starts again", "minor"],
+  deadline_extended: () => ["Play was held up, so the clock starts again", "minor"],
   deck_shuffled: (d) => [`${d.size} cards are shuffled${d.passes > 1 ? ` ${d.passes} times` : ""}`, "minor"],
   deck_cut: (d, { who }) => [`${who} cuts at ${d.position}`],
   die_rolled: (d, { who }) => [`${who} rolls a ${d.value}`],
@@ -82,6 +82,7 @@ const SENTENCES = {
     d.reason === "lobby_expired" ? "The table closed before it could start" : "The game is cancelled",
   ],
   payout_completed: (d, { who, sum }) => [`${who} is paid ${sum(d.amount)} ${PAID[d.reason] ?? ""}`, "minor"],
+  witness_closed: () => ["The witness signs for the whole game", "minor"],
   rematch_opened: () => ["A rematch is open", "minor"],
 };
 

@@ -18,6 +18,9 @@ export function stakes(view) {
   return parts.filter(Boolean).join(", ");
 }
 
+/** Enough of a witness's key to tell it by. */
+export const shortKey = (key) => `${key.slice(0, 16)}…`;
+
 export const startsOnExpiry = (view) => view.start_on_expiry && view.players.length >= view.min_players;
 
 /** Every way in which this table can take a player's money. */

@@ -1,5 +1,6 @@
 """Pages in a browser, and the players who move over HTTP beside them."""
 
+import json
 import re
 from urllib.parse import urlencode
 
@@ -180,6 +181,11 @@ def draw_everything(page):
 
 def cards_on_felt(page):
     return page.locator(".spread [data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+def check_proof(page, proof, known):
+    check = "async text => (await import('/web/client/proof.js')).checkProof(...JSON.parse(text))"
+    return page.evaluate(check, json.dumps([proof, known]))
 
 
 def expect_proved(page):

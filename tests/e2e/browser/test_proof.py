@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from spadille.rules import verify_proof
-from tests.e2e.browser.driving import WatchedTable, button, expect_proved
+from tests.e2e.browser.driving import WatchedTable, button, check_proof, expect_proved
 
 VECTORS = json.loads((Path(__file__).parents[2] / "unit/rules/vectors/chance.json").read_text())
 
@@ -33,7 +33,7 @@ def test_the_pages_hashes_and_chance_agree_with_the_reference(site):
         """async vectors => {
             const {Chance, PACK, JOKERS} = await import("/web/client/chance.js");
             return vectors.map(v => {
-                const chance = new Chance(v.server_seed, v.game_id, v.client_seeds);
+                const chance = Chance.ofGame(v);
                 const shuffle = () => chance.shuffle([...PACK, ...JOKERS.slice(0, v.jokers)], v.passes).join(" ");
                 const dealer = chance.dealer(v.client_seeds.length);
                 return [dealer, v.shuffles.map(shuffle), v.rolls.map(() => chance.roll())];
@@ -58,8 +58,7 @@ def test_each_kind_of_tampering_is_named(site):
 
     def flaw(proof, **known):
         known = {"gameId": table.id, "commitment": table.latest["commitment"], **known}
-        check = "async ([proof, known]) => (await import('/web/client/proof.js')).checkProof(proof, known).flaw"
-        return page.evaluate(check, [proof, known])
+        return check_proof(page, proof, known).get("flaw")
 
     def changed(kind, field, change):
         proof = copy.deepcopy(sound)
