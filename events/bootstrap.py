@@ -1,5 +1,7 @@
 """The composition root: everything that a process needs to run games, wired once."""
 
+from events.access.managed_keys import ManagedKeys
+from events.access.names import KeyNames
 from events.handlers.commands import Commands
 from events.handlers.witnessing import Witnessing
 from events.payments.grace import Grace
@@ -38,6 +40,8 @@ class Container:
         # Read now, so that a bad file stops the start and not the first call.
         outbound.trusted(settings.ca_bundle)
 
+        self.managed_keys = ManagedKeys(store)
+        self.key_names = KeyNames(store, settings.key_names)
         self.players = Players(store)
         self.profiles = Profiles(self.players)
         self.ledger = Ledger(store)

@@ -18,10 +18,10 @@ from spadille.storage.store import Store
 
 def assemble(settings: Settings, store: Store) -> tuple[Flask, Hub]:
     container = Container(settings, AutoPipeline(store) if type(store) is Store else store)
-    hub = Hub(container.games)
+    callers, hub = Callers(container), Hub(container.games)
     meter = Meter(container, "api", lambda: hub.watching)
     metrics = Exposition(container.store, meter, [move.name for move in moves.routes.operations])
-    app = create_app(Services(container, Callers(settings, container.profiles), hub, metrics), meter)
+    app = create_app(Services(container, callers, hub, metrics), meter)
     meter.start()
-    Listener(container, hub).start()
+    Listener(container, callers, hub).start()
     return app, hub

@@ -8,6 +8,7 @@ from events.payments.intents import Intent
 from events.payments.stakes import Stakes
 from events.projections import journal, leaderboard, lobby
 from events.scheduling import due
+from events.store import trail
 from events.store.changes import Change
 from events.store.games import Game, Games, TooBusy
 from events.store.holds import Holds, Override
@@ -15,7 +16,7 @@ from events.store.idempotency import KeyedRequest, Record, Repeated, require_sam
 from events.store.log import Conflict, Log
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import random_id
-from spadille.rules import CALL_IS_OPEN, Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
+from spadille.rules import ADMIN, CALL_IS_OPEN, Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
 from spadille.times import now_ms
 from spadille.witness_client import WitnessClient
 
@@ -186,6 +187,8 @@ class Commands:
         before = game.state if game else None
         after = fold(before, events)
         changes = read_model_changes(before, after, events) + due.changes(before, after)
+        if events[0].actor == ADMIN:
+            changes += trail.changes(game_id, events)
         if self._wallet_close:
             changes += due.wallet_closes(before, after)
         if paid:

@@ -7,7 +7,7 @@ sent under a lease, and an obligation can be marked only while no lease is held.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from events.store import holds
+from events.store import holds, trail
 from events.store.holds import Held
 from spadille.accounts.wallet import WalletUnavailable
 from spadille.ids import partition_of, random_id
@@ -35,7 +35,7 @@ _LEASE = Script(
     """,
     "allow-oom",
 )
-_MARK = Script(
+_MARK = trail.audited(
     """
     local held, resolved, paying, claimed = unpack(KEYS)
     local game_id, id, by, now, hold, debit = unpack(ARGV)
@@ -45,6 +45,7 @@ _MARK = Script(
     if debit ~= '' and redis.call('HEXISTS', claimed, debit) == 0 then return {'gone'} end
     if redis.call('ZCOUNT', paying, now, '+inf') > 0 then return {'paying'} end
     redis.call('HSET', resolved, id, by)
+    audit()
     return {'done', by}
     """,
     "allow-oom",
@@ -91,7 +92,9 @@ class Resolutions:
         """The admin whose mark stands. A rollback must have been claimed, and a held game needs its `hold`."""
         game_id, debit_id = obligation_id.partition(":")[0], obligation_id.partition(":rollback:")[2]
         args: list[Word] = [game_id, obligation_id, by, now_ms(), hold.encode() if hold else "", debit_id]
-        outcome, *marked_by = self._store.run(_MARK, self._keys(obligation_id), args)
+        # Only a void marks under a hold, and that has one row for the whole game.
+        row = None if hold else trail.row(by, "resolve", obligation_id, game_id)
+        outcome, *marked_by = trail.run(self._store, _MARK, self._keys(obligation_id), args, row)
         if outcome != "done":
             raise cannot_mark(outcome)
         return str(marked_by[0])

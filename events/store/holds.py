@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
+from events.store import trail
 from spadille.ids import partition_of
 from spadille.rules import Refusal
 from spadille.storage.store import Script, Store
@@ -17,19 +18,25 @@ KEY = "held"
 # A hash from game id to the admin who voided it, the version that the game had then, and when it was held.
 VOIDED = "voided"
 
-_LIFT = Script(
-    "if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then return redis.call('HDEL', KEYS[1], ARGV[1]) end",
+_LIFT = trail.audited(
+    """
+    if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return end
+    redis.call('HDEL', KEYS[1], ARGV[1])
+    audit()
+    return 1
+    """,
     "allow-oom",
 )
-_BEGIN_VOID = Script("""
+_BEGIN_VOID = trail.audited("""
     local held, voided = unpack(KEYS)
     local game_id, hold, voiding, void = unpack(ARGV)
     if redis.call('HGET', held, game_id) ~= hold then return end
     redis.call('HSET', held, game_id, voiding)
     redis.call('HSET', voided, game_id, void)
+    audit()
     return 1
 """)
-_HOLD = Script("return redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])", "allow-oom")
+_HOLD = trail.audited("if redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) == 1 then audit() return 1 end", "allow-oom")
 _HOLD_AT = Script(
     """
     local tail = redis.call('XREVRANGE', KEYS[2], '+', '-', 'COUNT', 1)[1]
@@ -85,8 +92,9 @@ class Holds:
         self._store = store
 
     def hold(self, game_id: str, reason: str) -> bool:
-        """False if it was held already."""
-        return bool(self._store.run(_HOLD, [self.key(game_id)], [game_id, Hold(game_id, now_ms(), reason).encode()]))
+        """For a command. False if it was held already."""
+        hold, row = Hold(game_id, now_ms(), reason), trail.row(trail.COMMAND_LINE, "hold", game_id, game_id)
+        return bool(trail.run(self._store, _HOLD, [self.key(game_id)], [game_id, hold.encode()], row))
 
     def hold_at(self, game_id: str, token: str, reason: str) -> bool:
         """False, with nothing done, if the log no longer ends on the append that has this token."""
@@ -119,14 +127,17 @@ class Holds:
         keys = self._store.keys
         return sum(self._store.batch(("HLEN", keys.in_partition(each, KEY)) for each in keys.partitions))
 
-    def lift(self, hold: Hold) -> None:
-        if not self._store.run(_LIFT, [self.key(hold.game_id)], [hold.game_id, hold.encode()]):
+    def lift(self, hold: Hold, released_by: str | None = None) -> None:
+        game_id = hold.game_id
+        row = trail.row(released_by, "release", game_id, game_id) if released_by else None
+        if not trail.run(self._store, _LIFT, [self.key(game_id)], [game_id, hold.encode()], row):
             raise overtaken()
 
     def begin_void(self, hold: Hold, void: Void) -> Hold:
         game_id, voiding = hold.game_id, hold._replace(voided_by=void.by)
         args = [game_id, hold.encode(), voiding.encode(), orjson.dumps(tuple(void)).decode()]
-        if not self._store.run(_BEGIN_VOID, [self.key(game_id), self.key(game_id, VOIDED)], args):
+        row = trail.row(void.by, "void", game_id, game_id)
+        if not trail.run(self._store, _BEGIN_VOID, [self.key(game_id), self.key(game_id, VOIDED)], args, row):
             raise overtaken()
         return voiding
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
+from events.access.scopes import viewer_with
 from events.bootstrap import Container
 from events.webhooks.deliveries import Deliveries, Delivery
 from events.webhooks.endpoints import Endpoint, Endpoints
@@ -15,7 +16,7 @@ from events.webhooks.guard import Guard
 from events.webhooks.wishes import GONE, wait_asked_ms
 from spadille.ids import random_id
 from spadille.outbound import NoAnswer, open_session, post, signed_headers
-from spadille.rules import PLATFORM, Viewer, show
+from spadille.rules import PLATFORM, Viewer
 from spadille.times import now_ms
 
 ANSWER_SECONDS = 10
@@ -70,25 +71,34 @@ class Courier:
         return True
 
     def _attempt_all(self, endpoint: Endpoint, due: list[Delivery]) -> dict[Delivery, Outcome]:
+        viewer = self._viewer(endpoint)
+        if viewer is None:
+            return dict.fromkeys(due, Outcome(None, "the key that made this webhook has expired or been deleted"))
         tried: dict[Delivery, Outcome] = {}
 
         def attempt(delivery: Delivery, body: bytes | None) -> None:
             tried[delivery] = self._post(endpoint, delivery, body)
 
         # Not a pool, whose threads a stopping process would wait for.
-        threads = [threading.Thread(target=attempt, args=(each, self._body(each)), daemon=True) for each in due]
+        threads = [threading.Thread(target=attempt, args=(each, self._body(each, viewer)), daemon=True) for each in due]
         for thread in threads:
             thread.start()
         for thread in threads:
             thread.join()
         return tried
 
-    def _body(self, delivery: Delivery) -> bytes | None:
+    def _viewer(self, endpoint: Endpoint) -> Viewer | None:
+        if not endpoint.key_id:
+            return Viewer(PLATFORM)
+        key = self._container.managed_keys.live(endpoint.key_id)
+        return viewer_with(key.scopes) if key else None
+
+    def _body(self, delivery: Delivery, viewer: Viewer) -> bytes | None:
         game = self._container.games.find(delivery.game_id)
         events = self._container.games.events(game, delivery.version - 1, 1) if game else []
         if not game or not events or events[0].type != delivery.type:
             return None
-        shown = show(events[0], game.state, Viewer(PLATFORM))
+        shown = self._container.key_names.show(events[0], game.state, viewer)
         return orjson.dumps({"type": shown["type"], "timestamp": shown["at"], "data": shown})
 
     def _post(self, endpoint: Endpoint, delivery: Delivery, body: bytes | None) -> Outcome:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from events.store import trail
 from events.store.idempotency import KEEP_MS, KeyedRequest
 from events.webhooks.keys import PARTS, STATUSES, key, part, request_key, sending
 from events.webhooks.wishes import GONE
@@ -97,8 +98,10 @@ _PRELUDE = """
       if not paused() then redis.call('ZADD', due, 'LT', math.max(now, busy_until()), member) end
     end
     local function resume()
+      local stopped = paused() or moment('throttled_until') > now
       redis.call('HDEL', state, 'paused_at', 'throttled_until')
       wake()
+      return stopped
     end
     local function file(id, record, status, place, next_at, most)
       if redis.call('ZCARD', sets[status]) >= tonumber(most) then
@@ -119,7 +122,7 @@ _PRELUDE = """
       return true
     end
 """
-_ADD = Script(f"""{_PRELUDE}
+_ADD = trail.audited(f"""{_PRELUDE}
     for at = 5, #ARGV, 2 do
       if redis.call('HEXISTS', records, ARGV[at]) == 0 then
         file(ARGV[at], ARGV[at + 1], 'pending', redis.call('HINCRBY', state, 'count', 1), now, ARGV[4])
@@ -127,20 +130,21 @@ _ADD = Script(f"""{_PRELUDE}
     end
     wake()
 """)
-_RESEND = Script(f"""{_PRELUDE}
+_RESEND = trail.audited(f"""{_PRELUDE}
     local keep_ms, after = ARGV[4], ARGV[8]
     local known = redis.call('GET', request)
     if known then return known end
     if not replace(unpack(ARGV, 5)) then return end
     if keep_ms ~= '0' then redis.call('SET', request, after, 'PX', keep_ms) end
     resume()
+    audit()
     return after
 """)
 # Sending goes on when Redis is full, as it only shortens the backlog.
-_RECORD = Script(f"{_PRELUDE} replace(unpack(ARGV, 4))", "allow-oom")
-_NOTE_WISH = Script(f"{_PRELUDE} redis.call('HSET', state, ARGV[4], ARGV[5])", "allow-oom")
-_RESUME = Script(f"{_PRELUDE} resume()", "allow-oom")
-_BEGIN_TURN = Script(
+_RECORD = trail.audited(f"{_PRELUDE} replace(unpack(ARGV, 4))", "allow-oom")
+_NOTE_WISH = trail.audited(f"{_PRELUDE} redis.call('HSET', state, ARGV[4], ARGV[5])", "allow-oom")
+_RESUME = trail.audited(f"{_PRELUDE} if resume() then audit() end", "allow-oom")
+_BEGIN_TURN = trail.audited(
     f"""{_PRELUDE}
     if paused() then
       redis.call('ZREM', due, member)
@@ -153,7 +157,7 @@ _BEGIN_TURN = Script(
     """,
     "allow-oom",
 )
-_END_TURN = Script(
+_END_TURN = trail.audited(
     f"""{_PRELUDE}
     if redis.call('HGET', state, 'turn') ~= ARGV[4] then return end
     redis.call('HSET', state, 'busy_until', ARGV[5])
@@ -166,14 +170,14 @@ _END_TURN = Script(
     """,
     "allow-oom",
 )
-_DUE = Script(
+_DUE = trail.audited(
     f"""{_PRELUDE}
     local ids = redis.call('ZRANGE', schedule, '-inf', now, 'BYSCORE', 'LIMIT', 0, ARGV[4])
     return #ids > 0 and redis.call('HMGET', records, unpack(ids))
     """,
     "no-writes",
 )
-_NEWEST = Script(
+_NEWEST = trail.audited(
     f"""{_PRELUDE}
     local found = {{}}
     for at = 6, #ARGV do
@@ -193,8 +197,9 @@ def no_such_delivery() -> Refusal:
 class Deliveries:
     """Those of one endpoint. Once it is deleted, nothing here writes anything."""
 
-    def __init__(self, store: Store, endpoint_id: str) -> None:
+    def __init__(self, store: Store, endpoint_id: str, by: str = trail.COMMAND_LINE) -> None:
         self._store = store
+        self._by = by
         self._endpoint_id = endpoint_id
 
     def add(self, deliveries: Sequence[Delivery]) -> None:
@@ -231,13 +236,15 @@ class Deliveries:
 
     def resume(self) -> None:
         """End a pause or a throttle."""
-        self._run(_RESUME)
+        self._run(_RESUME, row=trail.row(self._by, "resume_webhook", self._endpoint_id))
 
     def resend(self, delivery_id: str, request: KeyedRequest | None = None) -> Delivery:
         """Due at once, with all its retries before it. It resumes the endpoint."""
         while before := self.get(delivery_id):
             after = before._replace(status="pending", failures=0, next_attempt_at=now_ms())
-            if stored := self._run(_RESEND, KEEP_MS if request else 0, *_replacing(before, after), request=request):
+            row = trail.row(self._by, "resend_delivery", f"{self._endpoint_id}:{delivery_id}")
+            keep_ms = KEEP_MS if request else 0
+            if stored := self._run(_RESEND, keep_ms, *_replacing(before, after), request=request, row=row):
                 return Delivery.decode(stored)
         raise no_such_delivery()
 
@@ -256,10 +263,13 @@ class Deliveries:
         """The endpoint falls due with its next delivery, but not within `rest_ms`."""
         self._run(_END_TURN, token, now_ms() + rest_ms if rest_ms else 0)
 
-    def _run(self, script: Script, *args: Word, request: KeyedRequest | None = None) -> Any:
+    def _run(
+        self, script: Script, *args: Word, request: KeyedRequest | None = None, row: trail.Row | None = None
+    ) -> Any:
         store, work = self._store, sending(self._endpoint_id)
         keys = [key(store, "webhooks"), key(store, work.key), request_key(store, request.name if request else "")]
-        return store.run(script, [*keys, *map(self._part, PARTS)], [self._endpoint_id, work.member, now_ms(), *args])
+        keys += map(self._part, PARTS)
+        return trail.run(store, script, keys, [self._endpoint_id, work.member, now_ms(), *args], row)
 
     def _part(self, name: str) -> str:
         return part(self._store, self._endpoint_id, name)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from events.scheduling.due import ANNOUNCE, Work, WorkSchedule
+from events.store import trail
 from events.store.idempotency import KEEP_MS, KeyedRequest, require_same_body
 from events.webhooks.keys import PARTITION, PARTS, key, part, request_key, sending
 from spadille.ids import random_id
@@ -30,13 +31,16 @@ class Endpoint(NamedTuple):
     secret: str
     old_secret: str = ""
     old_secret_until: int = 0
+    # The managed key that made it, if one did. It is sent what that key may see, for as long as the key lasts.
+    key_id: str = ""
 
     @classmethod
     def decode(cls, stored: str) -> "Endpoint":
         return cls(*orjson.loads(stored))
 
     def encode(self) -> bytes:
-        return orjson.dumps(tuple(self))
+        # Scripts compare these bytes with the stored ones, and a record with no key is stored without the field.
+        return orjson.dumps(tuple(self) if self.key_id else self[:-1])
 
     def wants(self, event: Event) -> bool:
         return event.at >= self.created_at and (event.type in self.types or EVERY_TYPE in self.types)
@@ -45,7 +49,7 @@ class Endpoint(NamedTuple):
         return [self.secret, self.old_secret] if moment < self.old_secret_until else [self.secret]
 
 
-_CHANGE = Script("""
+_CHANGE = trail.audited("""
     local register, revision, announcements, request = unpack(KEYS)
     local id, before, after, fingerprint, keep_ms, most, spread_at = unpack(ARGV)
     if fingerprint ~= '' and redis.call('EXISTS', request) == 1 then return 'known' end
@@ -55,10 +59,11 @@ _CHANGE = Script("""
     redis.call('HSET', register, id, after)
     if fingerprint ~= '' then redis.call('SET', request, fingerprint .. ' ' .. after, 'PX', keep_ms) end
     redis.call('ZADD', announcements, spread_at, 'subscriptions:' .. redis.call('INCR', revision))
+    audit()
     return 'done'
 """)
 # Deleting frees memory, so it and what follows from it work when Redis is full.
-_DELETE = Script(
+_DELETE = trail.audited(
     """
     local register, revision, announcements, due = unpack(KEYS, 1, 4)
     local id, member, spread_at = unpack(ARGV)
@@ -66,6 +71,7 @@ _DELETE = Script(
     redis.call('ZREM', due, member)
     redis.call('UNLINK', unpack(KEYS, 5))
     redis.call('ZADD', announcements, spread_at, 'subscriptions:' .. redis.call('INCR', revision))
+    audit()
     """,
     "allow-oom",
 )
@@ -89,8 +95,9 @@ def no_such_webhook() -> Refusal:
 class Endpoints:
     """After `create` or `delete`, call `spread`. If the caller dies first, a worker does it."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, by: str = trail.COMMAND_LINE) -> None:
         self._store = store
+        self._by = by
         self._keys = [key(store, name) for name in ("webhooks", "webhooks:revision", f"due:{ANNOUNCE}")]
 
     def all(self) -> list[Endpoint]:
@@ -111,8 +118,10 @@ class Endpoints:
         require_same_body(fingerprint, request)
         return Endpoint.decode(endpoint)
 
-    def create(self, url: str, types: list[str], request: KeyedRequest | None = None) -> Endpoint:
-        endpoint = Endpoint(f"wh{random_id(14)}", url, list(dict.fromkeys(types)), now_ms(), _new_secret())
+    def create(self, url: str, types: list[str], request: KeyedRequest | None = None, key_id: str = "") -> Endpoint:
+        endpoint = Endpoint(
+            f"wh{random_id(14)}", url, list(dict.fromkeys(types)), now_ms(), _new_secret(), key_id=key_id
+        )
         created = self._replace(None, endpoint, request)
         assert created
         return created
@@ -131,7 +140,8 @@ class Endpoints:
     def delete(self, endpoint_id: str) -> None:
         work = sending(endpoint_id)
         keys = [*self._keys, key(self._store, work.key), *(part(self._store, endpoint_id, name) for name in PARTS)]
-        self._store.run(_DELETE, keys, [endpoint_id, work.member, now_ms() + _SPREAD_AFTER_MS])
+        row = trail.row(self._by, "delete_webhook", endpoint_id)
+        trail.run(self._store, _DELETE, keys, [endpoint_id, work.member, now_ms() + _SPREAD_AFTER_MS], row)
 
     def spread(self) -> None:
         """Tell every partition which types are wanted. The revision keeps a slow caller from undoing a later one."""
@@ -145,13 +155,15 @@ class Endpoints:
     def _replace(self, before: Endpoint | None, after: Endpoint, request: KeyedRequest | None) -> Endpoint | None:
         """None if somebody else has changed it meanwhile."""
         name, fingerprint = request or ("", "")
-        outcome = self._store.run(
+        outcome = trail.run(
+            self._store,
             _CHANGE,
             [*self._keys, request_key(self._store, name)],
             [
                 *(after.id, before.encode() if before else "", after.encode()),
                 *(fingerprint, KEEP_MS, MAX_ENDPOINTS, now_ms() + _SPREAD_AFTER_MS),
             ],
+            trail.row(self._by, "rotate_secret" if before else "create_webhook", after.id),
         )
         if outcome == "full":
             raise Refusal("limit_reached", f"There are {MAX_ENDPOINTS} webhooks already. Delete one first.")

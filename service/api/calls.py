@@ -51,6 +51,12 @@ class Call:
         return self.caller.viewer
 
     @property
+    def by(self) -> str:
+        """The id of the caller's key."""
+        assert self.caller.key_id
+        return self.caller.key_id
+
+    @property
     def rights(self) -> Rights:
         return Rights(self.container, self.viewer)
 
@@ -106,7 +112,10 @@ class Call:
         """What a repeat of this request is known by, if it has a key."""
         if self.idempotency_key is None:
             return None
-        name = digest(self.caller.actor, self.http.path, self.idempotency_key, length=16)
+        # The environment's keys of one role share theirs. A managed key must not be given another's answer.
+        name = digest(
+            self.by if self.caller.managed else self.caller.actor, self.http.path, self.idempotency_key, length=16
+        )
         return KeyedRequest(name, self._checked.fingerprint)
 
     @cached_property

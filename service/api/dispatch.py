@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from flask import Response, request
 
+from events.access.scopes import READ, WEBHOOKS
 from service.api.calls import Call, Services
 from service.api.operations import Operation
-from service.auth.callers import PLAYER
+from service.auth.callers import PLAYER, lacks_scope
 from service.middleware.rate_limits import PlayerLimit
 from service.middleware.request_log import ACTOR, GAME, OPERATION
 from service.middleware.responses import JsonResponse
@@ -24,12 +25,14 @@ class Dispatcher:
         environ[OPERATION], environ[GAME] = operation.name, parts.get("game_id")
         if operation.who:
             _authenticate(call, parts)
+            if call.caller.managed:
+                _require_scope(call)
             viewer = call.viewer
             environ[ACTOR] = viewer.player or viewer.role
             if viewer.player and PLAYER in operation.who:
                 self._limit.admit(viewer.player)
         found = [operation.finders[name](call, part) for name, part in parts.items()]
-        if operation.who and call.viewer.role not in operation.who:
+        if operation.who and call.viewer.role not in operation.who and not call.caller.managed:
             raise Refusal("forbidden", f"Only these may do that: {', '.join(operation.who)}.")
         answer = operation.handler(call, *found)
         return JsonResponse(answer, next(iter(operation.answers))) if isinstance(answer, dict) else answer
@@ -42,3 +45,10 @@ def _authenticate(call: Call, parts: Mapping[str, str]) -> None:
         call.ticketed = True
     else:
         call.caller = call.callers.from_header(header)
+
+
+def _require_scope(call: Call) -> None:
+    """Before the 404, which would tell a key what exists outside its scopes."""
+    call.caller = call.caller.using(*call.operation.scopes)
+    if call.operation.scopes == (WEBHOOKS,) and READ not in call.caller.scopes:
+        raise lacks_scope(READ)

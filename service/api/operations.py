@@ -38,6 +38,8 @@ class Operation:
     description: str
     tag: str
     who: tuple[str, ...]
+    # A managed key needs one of these. With none, no such key may call it.
+    scopes: tuple[str, ...]
     answers: Mapping[int, Content]
     body: Schema | None
     query: Schema | None
@@ -68,6 +70,7 @@ class Routes(Blueprint):
         route: str,
         *,
         who: tuple[str, ...],
+        scope: str | tuple[str, ...] = (),
         answers: Mapping[int, Content],
         body: type[Schema] | None = None,
         query: type[Schema] | None = None,
@@ -91,6 +94,7 @@ class Routes(Blueprint):
                 description=description,
                 tag=self.tag,
                 who=who,
+                scopes=(scope,) if isinstance(scope, str) else scope,
                 answers=answers,
                 body=body() if body else None,
                 query=query() if query else None,

@@ -1,17 +1,21 @@
 """The rules' view, with what only the house knows: the players' names, a hold, and the caller's rights."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from events.access.scopes import REPAIR, TABLES
 from events.handlers.commands import Outcome
 from service.api.calls import Call
-from spadille.rules import ADMIN, State, show, view
+from spadille.rules import ADMIN, PLATFORM, State, actions, view
 
 
 def view_for_caller(call: Call, state: State, held: bool | None = None) -> dict[str, Any]:
     """`held` saves asking the store, where the caller knows."""
     shown = view(state, call.viewer, call.container.profiles.covering(state.seats))
     shown["held"] = call.container.holds.is_held(state.id) if held is None else held
-    if shown["held"] and call.viewer.role != ADMIN:
+    if call.caller.managed:
+        shown["actions"] = _actions_in_scope(call.caller.scopes, state, shown["held"])
+    elif shown["held"] and call.viewer.role != ADMIN:
         shown["actions"] = []
     elif call.viewer.player:
         shown["actions"] = call.rights.allowed_actions(state.table, shown["actions"])
@@ -19,5 +23,10 @@ def view_for_caller(call: Call, state: State, held: bool | None = None) -> dict[
 
 
 def move_result(call: Call, outcome: Outcome) -> dict[str, Any]:
-    events = [show(event, outcome.state, call.viewer) for event in outcome.events]
+    events = [call.container.key_names.show(event, outcome.state, call.viewer) for event in outcome.events]
     return {"events": events, "game": view_for_caller(call, outcome.state, outcome.held)}
+
+
+def _actions_in_scope(scopes: Sequence[str], state: State, held: bool) -> list[dict[str, Any]]:
+    offered = actions(state, PLATFORM) if TABLES in scopes and not held else []
+    return offered + [action for action in actions(state, ADMIN) if REPAIR in scopes and action not in offered]

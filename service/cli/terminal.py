@@ -17,8 +17,6 @@ from spadille.storage.connections import STORE_ERRORS
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-# Stands for the id of an admin's key in what a command changes.
-BY_COMMAND = "command-line"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

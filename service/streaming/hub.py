@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from wsgiref.types import WSGIEnvironment
 
 from events.store.games import Game, Games
-from spadille.rules import Refusal, Viewer
+from service.auth.callers import Caller
+from spadille.rules import Refusal
 
 MAX_WATCHES = 9000
 MAX_WATCHES_OF_A_PLAYER = 32
@@ -33,12 +34,12 @@ class Room:
 
 
 class Watch:
-    __slots__ = ("_hub", "_news", "_socket", "open", "room", "viewer")
+    __slots__ = ("_hub", "_news", "_socket", "caller", "open", "room")
 
-    def __init__(self, hub: "Hub", room: Room, viewer: Viewer, environ: WSGIEnvironment) -> None:
+    def __init__(self, hub: "Hub", room: Room, caller: Caller, environ: WSGIEnvironment) -> None:
         self._hub = hub
         self.room = room
-        self.viewer = viewer
+        self.caller = caller
         self._socket = environ.get("gunicorn.socket") or environ.get("werkzeug.socket")
         self._news = threading.Event()
         self.open = True
@@ -78,21 +79,22 @@ class Hub:
         self.closed = False
         self._lock = threading.Lock()
 
-    def watch(self, game: Game, viewer: Viewer, environ: WSGIEnvironment) -> Watch:
-        if viewer.player and len(held := self._held_by(viewer.player)) >= MAX_WATCHES_OF_A_PLAYER:
+    def watch(self, game: Game, caller: Caller, environ: WSGIEnvironment) -> Watch:
+        player = caller.viewer.player
+        if player and len(held := self.held_by(player)) >= MAX_WATCHES_OF_A_PLAYER:
             for gone in filter(Watch.hung_up, held):
                 gone.close()
         with self._lock:
             if self.closed or self.watching >= MAX_WATCHES:
                 raise Refusal("unavailable", "This process takes no more streams just now. Connect again.")
-            if viewer.player and len(self._by_player.get(viewer.player, ())) >= MAX_WATCHES_OF_A_PLAYER:
+            if player and len(self._by_player.get(player, ())) >= MAX_WATCHES_OF_A_PLAYER:
                 raise Refusal(
                     "rate_limited", f"You have {MAX_WATCHES_OF_A_PLAYER} streams or waits open. Close one first."
                 )
             room = self.rooms.setdefault(game.state.id, Room(game))
-            watch = Watch(self, room, viewer, environ)
+            watch = Watch(self, room, caller, environ)
             room.watches.add(watch)
-            self._by_player[viewer.player].add(watch)
+            self._by_player[player].add(watch)
             self.watching += 1
         return watch
 
@@ -105,9 +107,10 @@ class Hub:
             watch.room.watches.remove(watch)
             if not watch.room.watches:
                 del self.rooms[watch.room.game_id]
-            self._by_player[watch.viewer.player].remove(watch)
-            if not self._by_player[watch.viewer.player]:
-                del self._by_player[watch.viewer.player]
+            player = watch.caller.viewer.player
+            self._by_player[player].remove(watch)
+            if not self._by_player[player]:
+                del self._by_player[player]
 
     def wake(self, game_id: str, version: int) -> None:
         with self._lock:
@@ -116,10 +119,6 @@ class Hub:
                 for watch in room.watches:
                     watch.wake()
 
-    def dismiss(self, player: str) -> None:
-        for watch in self._held_by(player):
-            watch.close()
-
     def close(self) -> None:
         with self._lock:
             self.closed = True
@@ -127,6 +126,11 @@ class Hub:
         for watch in watches:
             watch.close()
 
-    def _held_by(self, player: str) -> list[Watch]:
+    def players(self) -> list[str]:
+        with self._lock:
+            return [player for player in self._by_player if player]
+
+    def held_by(self, player: str | None) -> list[Watch]:
+        """With None, those of keys."""
         with self._lock:
             return list(self._by_player.get(player, ()))

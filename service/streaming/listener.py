@@ -9,7 +9,9 @@ from contextlib import suppress
 from events.bootstrap import Container
 from events.scheduling.heartbeat import BEAT_SECONDS
 from events.store.unreadable import Unreadable
+from service.auth.callers import Callers
 from service.streaming.hub import Hub, Room
+from spadille.rules import Refusal
 from spadille.storage.connections import STORE_ERRORS
 
 # Every API process's pulse is a notice too, so a silence this long means that the connection is dead.
@@ -18,17 +20,20 @@ SILENCE_SECONDS = 3
 LOOK_SECONDS = 10
 LOOK_BATCH = 200
 RETRY_SECONDS = 0.2
+# With the second for which a key is remembered, this ends its streams within two.
+KEY_CHECK_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
 
 
 class Listener:
-    def __init__(self, container: Container, hub: Hub) -> None:
+    def __init__(self, container: Container, callers: Callers, hub: Hub) -> None:
         self._container = container
+        self._callers = callers
         self._hub = hub
 
     def start(self) -> None:
-        for task in (self._listen, self._beat, self._look_now_and_then):
+        for task in (self._listen, self._beat, self._look_now_and_then, self._check_keys):
             threading.Thread(target=_for_ever, args=(task,), name=task.__name__, daemon=True).start()
 
     def _listen(self) -> None:
@@ -41,14 +46,35 @@ class Listener:
                     # Subscribed, perhaps again: anything may have happened meanwhile.
                     self._container.profiles.forget_all()
                     self._look()
+                    self._check_players()
 
     def _hear(self, kind: str, subject: str = "", version: str = "0", *_: str) -> None:
         if kind == "game":
             self._hub.wake(subject, int(version))
         elif kind in ("player", "erased"):
             self._container.profiles.forget(subject)
-        if kind == "erased":
-            self._hub.dismiss(subject)
+            self._dismiss_if_ended(subject)
+
+    def _check_keys(self) -> None:
+        time.sleep(KEY_CHECK_SECONDS)
+        self._dismiss_if_ended(None)
+
+    def _check_players(self) -> None:
+        players = self._hub.players()
+        for start in range(0, len(players), LOOK_BATCH):
+            batch = players[start : start + LOOK_BATCH]
+            # One trip for all their profiles. A lost primary must not stop the listening.
+            with suppress(*STORE_ERRORS):
+                self._container.profiles.covering(batch)
+                for player in batch:
+                    self._dismiss_if_ended(player)
+
+    def _dismiss_if_ended(self, player: str | None) -> None:
+        for watch in self._hub.held_by(player):
+            try:
+                self._callers.require_current(watch.caller)
+            except Refusal:
+                watch.close()
 
     def _beat(self) -> None:
         self._container.heartbeat.api_beat(after_trouble=True)

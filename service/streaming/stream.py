@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import orjson
 
+from events.access.names import KeyNames
 from events.store.games import Game, Games
 from events.store.heavy_reads import event_pages
 from events.store.unreadable import Unreadable
 from service.streaming.hub import Watch
-from spadille.rules import Event, Refusal, audience, show
+from spadille.rules import Event, Refusal, audience
 from spadille.storage.connections import STORE_ERRORS
 
 KEEP_ALIVE_SECONDS = 15
@@ -16,8 +17,9 @@ RETRY_SECONDS = 0.5
 
 
 class Stream:
-    def __init__(self, games: Games, watch: Watch, after: int) -> None:
+    def __init__(self, games: Games, names: KeyNames, watch: Watch, after: int) -> None:
         self._games = games
+        self._names = names
         self._watch = watch
         self._sent = after
 
@@ -55,11 +57,11 @@ class Stream:
             yield b"".join([self._frame(game, event) for event in events])
 
     def _frame(self, game: Game, event: Event) -> bytes:
-        viewer, frames = self._watch.viewer, self._watch.room.frames_at(game.token)
+        viewer, frames = self._watch.caller.viewer, self._watch.room.frames_at(game.token)
         key = (event.version, audience(event, game.state, viewer))
         frame = frames.get(key)
         if frame is None:
-            frame = b"id: %d\ndata: %b\n\n" % (event.version, orjson.dumps(show(event, game.state, viewer)))
+            frame = b"id: %d\ndata: %b\n\n" % (event.version, orjson.dumps(self._names.show(event, game.state, viewer)))
             if event.version >= game.recent[0].version:
                 frames[key] = frame
         return frame

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from spadille.accounts.name_index import NameIndex
 from spadille.ids import is_guest_id, is_player_id, new_player_id, random_id
 from spadille.rules import Refusal
-from spadille.storage.store import Script, Store
+from spadille.storage.store import Script, Store, Word
+from spadille.times import now_ms
 
 CLOSING_MS = 30_000
 # How long a stake waits to learn whether an erasure of its player goes through.
@@ -20,6 +22,8 @@ class Player(NamedTuple):
     external_id: str | None
     suspended: bool
     erased: bool
+    # Tokens that were made before this have ended.
+    signed_out_at: int = 0
 
     @property
     def guest(self) -> bool:
@@ -32,6 +36,17 @@ _UPDATE = Script("""
     redis.pcall('PUBLISH', ARGV[1], ARGV[2])
     return 1
 """)
+_SIGN_OUT = Script(
+    """
+    local now, request, channel, notice = unpack(ARGV)
+    local name, last, last_request = unpack(redis.call('HMGET', KEYS[1], 'name', 'signed_out_at', 'sign_out_request'))
+    if not name or (request ~= '' and request == last_request) then return end
+    local at = string.format('%d', math.max(tonumber(now), tonumber(last or 0) + 1))
+    redis.call('HSET', KEYS[1], 'signed_out_at', at, 'sign_out_request', request)
+    redis.pcall('PUBLISH', channel, notice)
+    """,
+    "allow-oom",
+)
 _ERASE = Script("""
     local profile, balances, closing = unpack(KEYS)
     if redis.call('GET', closing) ~= ARGV[1] then return 0 end
@@ -51,6 +66,7 @@ class Players:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._keys = store.keys
+        self.names = NameIndex(store)
 
     def register(self, external_id: str, name: str) -> tuple[Player, bool]:
         """The platform's player under this name, and whether they are new."""
@@ -58,9 +74,12 @@ class Players:
         player_id = self._store.run(_RESERVE_ID, [self._external_ids(external_id)], [external_id, offered])
         known = self.get(player_id)
         if known and known.erased:
+            self.names.put(player_id, None)
             self._forget_external_id(player_id)
             return self.register(external_id, name)
         if known and known.name == name:
+            # The request that gave them this name may have been cut short.
+            self.index_name(player_id)
             return known, False
         self._enrol(player_id)
         return self.update(player_id, name=name, external_id=external_id), known is None
@@ -74,9 +93,32 @@ class Players:
         profile = self._keys.of_player(player_id, "profile")
         if pairs and not self._store.run(_UPDATE, [profile], [self._keys.notices, f"player {player_id}", *pairs]):
             raise Refusal("player_erased", "This player was erased. Register them again to start afresh.")
+        if "name" in changes:
+            self.index_name(player_id)
         player = self.get(player_id)
         assert player
         return player
+
+    def sign_out(self, player_id: str, request: str = "") -> None:
+        """A repeat of the last `request` leaves alone the tokens made since."""
+        args: list[Word] = [now_ms(), request, self._keys.notices, f"player {player_id}"]
+        self._store.run(_SIGN_OUT, [self._keys.of_player(player_id, "profile")], args)
+
+    def index_name(self, player_id: str) -> bool:
+        """Make the search agree with the profile. False if it did."""
+        profile, changed = self._keys.of_player(player_id, "profile"), False
+        name = self._store.call("HGET", profile, "name")
+        # No script can touch both, so look again: a rename or an erasure may have come in between.
+        while True:
+            changed |= self.names.put(player_id, name)
+            indexed, name = name, self._store.call("HGET", profile, "name")
+            if name == indexed:
+                return changed
+
+    def everyone(self) -> Iterator[str]:
+        """Each player's id. Some may come twice."""
+        for partition in self._keys.partitions:
+            yield from self._store.redis.sscan_iter(self._keys.in_partition(partition, "players"), count=1000)
 
     def get(self, player_id: str) -> Player | None:
         if not is_player_id(player_id):
@@ -126,6 +168,7 @@ class Players:
         keys = [self._keys.of_player(player_id, name) for name in ("profile", "balances", "closing")]
         if not self._store.run(_ERASE, keys, [closing_token, self._keys.notices, f"erased {player_id}"]):
             return False
+        self.names.put(player_id, None)
         self._forget_external_id(player_id)
         return True
 
@@ -160,4 +203,5 @@ def _player(player_id: str, fields: dict[str, str]) -> Player | None:
         return None
     erased = "erased" in fields
     external_id = None if erased else fields.get("external_id")
-    return Player(player_id, fields.get("name"), external_id, fields.get("suspended") == "1", erased)
+    suspended, signed_out_at = fields.get("suspended") == "1", int(fields.get("signed_out_at", 0))
+    return Player(player_id, fields.get("name"), external_id, suspended, erased, signed_out_at)

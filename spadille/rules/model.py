@@ -76,10 +76,15 @@ class Viewer(NamedTuple):
     role: str
     player: str | None = None
     guest: bool = False
+    # For a key with only some of the house's powers: the roles whose own fields it is shown.
+    sees_as: tuple[str, ...] | None = None
 
     @property
     def actor(self) -> str:
         return self.player or self.role
+
+    def sees(self, role: str) -> bool:
+        return role == self.role if self.sees_as is None else role in self.sees_as
 
 
 class Stake(NamedTuple):

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from events.access.names import KeyNames
+from events.bootstrap import Container
+from events.store import trail
 from spadille.ids import digest
 from spadille.rules import Refusal, rfc3339
-from spadille.storage.store import Script, Store
-from spadille.times import now_ms
+from spadille.storage.store import Store
 
 KEY = "handled"
 MAX_NOTE_CHARACTERS = 500
@@ -18,17 +20,22 @@ MAX_NOTE_CHARACTERS = 500
 logger = logging.getLogger(__name__)
 
 _ID = re.compile(r"([df][0-9a-f]{19})([0-9a-f]{4})")
-_MARK = Script("redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) return redis.call('HGET', KEYS[1], ARGV[1])")
+_MARK = trail.audited("""
+    if redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) == 1 then audit() end
+    return redis.call('HGET', KEYS[1], ARGV[1])
+""")
 
 
 class Mark(NamedTuple):
     at: int
     by: str
+    by_name: str | None
     note: str
 
     @classmethod
-    def decode(cls, stored: str) -> "Mark":
-        return cls(*orjson.loads(stored))
+    def decode(cls, stored: str, names: KeyNames) -> "Mark":
+        at, by, note = orjson.loads(stored)
+        return cls(at, by, names.of(by), note)
 
     def shown(self) -> dict[str, Any]:
         return self._asdict() | {"at": rfc3339(self.at)}
@@ -47,14 +54,17 @@ def require_id(text: str) -> str:
     return text
 
 
-def mark_handled(store: Store, found_id: str, by: str, note: str) -> Mark:
+def mark_handled(container: Container, found_id: str, by: str, note: str) -> Mark:
     """The first mark stands, so that of two admins only one goes on to pay."""
     if require_id(found_id).startswith("f"):
         raise Refusal("wrong_phase", "A note cannot settle this one. Follow its remedy, and reconcile again.")
+    store, names, row = container.store, container.key_names, trail.row(by, "mark_handled", found_id)
     key = store.keys.in_partition(store.keys.partition_for(found_id), KEY)
-    mark = Mark.decode(store.run(_MARK, [key], [found_id, orjson.dumps((now_ms(), by, note))]))
+    mark = Mark.decode(trail.run(store, _MARK, [key], [found_id, orjson.dumps((row.at, by, note))], row), names)
     if (mark.by, mark.note) != (by, note):
-        raise Refusal("wrong_phase", f"{mark.by} marked this as handled at {rfc3339(mark.at)}: {mark.note}")
+        raise Refusal(
+            "wrong_phase", f"{names.label(mark.by)} marked this as handled at {rfc3339(mark.at)}: {mark.note}"
+        )
     logger.info("Admin %s: handled %s", by, found_id)
     return mark
 

@@ -52,7 +52,7 @@ class Reconciliation:
         self._outside = statement and OutsideCheck(container, statement)
         self._archive_index = ArchiveIndex(container.store)
         self._expected = Expected(inventory.scratch)
-        self._report = Report(now_ms(), inventory.scratch, stored_marks(container.store))
+        self._report = Report(now_ms(), inventory.scratch, stored_marks(container.store), container.key_names)
         self._flag = self._report.flag
         # Filled only when there is a statement.
         self.verdicts = Verdicts(inventory.scratch)

@@ -35,6 +35,7 @@ class Replay:
         self.events: list[Event] = []
         self.state: State | None = None
         self.profiles: Mapping[str, Profile] = {}
+        self.key_labels: Mapping[str, str] = {}
         self.fault: Unsound | None = None
         try:
             verify()
@@ -67,6 +68,8 @@ class Replay:
             yield f"  Its witness's key is {witness['key']}"
         for event in events:
             shown = show(event, self.state, _VIEWER)
+            if by := shown["data"].get("by"):
+                shown["data"]["by"] = self.key_labels.get(str(by), by)
             notes = {"transaction_id": "transaction", "by": "admin key"}
             small_print = "".join(
                 f" [{says} {shown['data'][name]}]" for name, says in notes.items() if name in shown["data"]
@@ -102,4 +105,6 @@ def replay_stored(container: Container, game_id: str) -> Replay:
     replay = Replay(game_id, stored_events(container.log, game_id), lambda: verify_stored(container.log, game_id))
     people = [player for player in (replay.state.sittings if replay.state else ()) if is_player_id(str(player))]
     replay.profiles = {player: profile for player, profile in container.players.many(people).items() if profile}
+    admins = {str(event.data["by"]) for event in replay.events if "by" in event.data}
+    replay.key_labels = {key_id: container.key_names.label(key_id) for key_id in admins}
     return replay

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from events.access.names import KeyNames
 from events.admin.audit.kinds import KINDS, MUST_BE_FIXED, REMEDIES
 from events.admin.audit.marks import Mark, discrepancy_id
 from spadille.accounts.movements import Movement
@@ -84,19 +85,20 @@ class Findings:
 
 
 class Report:
-    def __init__(self, at: int, scratch: sqlite3.Connection, marks: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, at: int, scratch: sqlite3.Connection, marks: Iterable[tuple[str, str]], names: KeyNames) -> None:
         self.at = at
         self.checked: Counter[str] = Counter()
         self.ledger: Totals = defaultdict(Counter)
         self.outside: Totals = defaultdict(Counter)
         self._open, self._unconfirmed, self._handled = Findings(), Findings(), Findings()
         self._scratch = scratch
+        self._names = names
         scratch.execute("CREATE TABLE marks (id PRIMARY KEY, mark) WITHOUT ROWID")
         scratch.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", marks)
 
     def flag(self, found: Discrepancy) -> None:
         if marked := self._scratch.execute("SELECT mark FROM marks WHERE id = ?", (found.id,)).fetchone():
-            self._handled.add(found, Mark.decode(marked[0]))
+            self._handled.add(found, Mark.decode(marked[0], self._names))
             if found.gap and found.currency:
                 self.ledger[found.currency]["handled"] += found.gap
         else:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from events.scheduling import due
+from events.store import trail
 from spadille.ids import partition_of
 from spadille.rules import rfc3339
 from spadille.storage.store import Script, Store
@@ -13,7 +15,9 @@ MOST_KEPT = 200
 
 logger = logging.getLogger(__name__)
 
-_RECORD = Script("redis.call('RPUSH', KEYS[1], ARGV[1]) redis.call('LTRIM', KEYS[1], -ARGV[2], -1)", "allow-oom")
+_KEEP = "redis.call('RPUSH', KEYS[1], ARGV[1]) redis.call('LTRIM', KEYS[1], -ARGV[2], -1)"
+_RECORD = Script(_KEEP, "allow-oom")
+_RETRY = trail.audited(f"{_KEEP} redis.call('ZADD', KEYS[2], ARGV[3], ARGV[4]) audit()", "allow-oom")
 
 
 class Act(NamedTuple):
@@ -35,6 +39,17 @@ def acts_on(store: Store, game_id: str) -> list[Act]:
 
 def record_act(store: Store, game_id: str, act: Act) -> None:
     store.run(_RECORD, [_key(store, game_id)], [orjson.dumps(tuple(act)), MOST_KEPT])
+    _log(act)
+
+
+def record_retry(store: Store, game_id: str, act: Act, work: due.Work) -> None:
+    """Makes the work due now, too."""
+    keys, row = [_key(store, game_id), due.key_of(store, work)], trail.row(act.by, act.act, act.obligation, game_id)
+    trail.run(store, _RETRY, keys, [orjson.dumps(tuple(act)), MOST_KEPT, act.at, work.member], row)
+    _log(act)
+
+
+def _log(act: Act) -> None:
     logger.info("Admin %s: %s %s", act.by, act.act, act.obligation)
 
 

@@ -47,12 +47,12 @@ def release(
     state, hold = container.games.load(game_id).state, container.holds.find(game_id)
     if hold is None:
         return _repeat_release(container, state, by, request)
-    _require_liftable(state, hold, wallet_checked)
+    _require_liftable(container, state, hold, wallet_checked)
     outcome = container.commands.submit(
         game_id, Command("extend", ADMIN, {}, 0, by=by), request, Override(hold, lift=True)
     )
     if not outcome.events:
-        container.holds.lift(hold)
+        container.holds.lift(hold, released_by=by)
         record_act(container.store, game_id, Act(now_ms(), "release", game_id, by, request and request.name))
     _hurry(container, outcome.state)
     return outcome
@@ -71,7 +71,7 @@ def cancel(
     command, hold = Command("cancel", ADMIN, {"reason": reason}, 0, by=by), container.holds.find(game_id)
     if hold is None:
         return container.commands.submit(game_id, command, request)
-    _require_liftable(container.games.load(game_id).state, hold, wallet_checked)
+    _require_liftable(container, container.games.load(game_id).state, hold, wallet_checked)
     outcome = container.commands.submit(game_id, command, request, Override(hold, lift=True))
     _hurry(container, outcome.state)
     return outcome
@@ -88,7 +88,7 @@ def void(container: Container, game_id: str, by: str) -> list[WrittenOff]:
     if hold:
         _write_off(container, hold, begun.by)
     elif begun.by != by:
-        raise Refusal("wrong_phase", f"Admin key {begun.by} has already voided this game.")
+        raise Refusal("wrong_phase", f"Admin key {container.key_names.label(begun.by)} has already voided this game.")
     return sorted(_written_off(container, game_id, begun), key=lambda each: (*each[:3], each.obligation or ""))
 
 
@@ -101,9 +101,10 @@ def _needs_hold(container: Container, game_id: str, outside_only: bool) -> bool:
     return bool(history and not history.state.settled and not (outside_only and history.state.table.wallet == LEDGER))
 
 
-def _require_liftable(state: State, hold: Hold, wallet_checked: bool) -> None:
+def _require_liftable(container: Container, state: State, hold: Hold, wallet_checked: bool) -> None:
     if hold.voided_by:
-        raise Refusal("wrong_phase", f"Admin key {hold.voided_by} has begun to void this game. Void it to finish that.")
+        first = container.key_names.label(hold.voided_by)
+        raise Refusal("wrong_phase", f"Admin key {first} has begun to void this game. Void it to finish that.")
     if state.table.wallet != LEDGER and not wallet_checked:
         raise Refusal(
             "wrong_phase",

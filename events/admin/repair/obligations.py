@@ -86,7 +86,8 @@ class Obligations:
         work, owed = obligation.work, obligation.status == "owed"
         trouble = self._container.schedule.trouble(work) if owed else None
         next_at = self._store.call("ZSCORE", due.key_of(self._store, work), work.member) if owed else None
-        return obligation._asdict() | {
+        names, acts = self._container.key_names, acts_on(self._store, obligation.game_id)
+        return names.beside(obligation._asdict(), "resolved_by") | {
             "transaction_id": obligation.transaction_id,
             "debit_id": obligation.debit_id,
             "held": self._container.holds.is_held(obligation.game_id),
@@ -94,9 +95,7 @@ class Obligations:
             "attempts": trouble.attempts if trouble else 0,
             "last_error": trouble.error if trouble else None,
             "next_attempt_at": None if next_at is None else rfc3339(int(next_at)),
-            "acts": [
-                act.shown() for act in acts_on(self._store, obligation.game_id) if act.obligation == obligation.id
-            ],
+            "acts": [names.beside(act.shown()) for act in acts if act.obligation == obligation.id],
         }
 
     def _ids(self, after: str) -> Iterator[str]:

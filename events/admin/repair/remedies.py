@@ -1,6 +1,6 @@
 """The two things that an admin can do about an obligation."""
 
-from events.admin.repair.acts import Act, acts_on, record_act
+from events.admin.repair.acts import Act, acts_on, record_act, record_retry
 from events.admin.repair.obligations import Obligation, Obligations
 from events.bootstrap import Container
 from events.payments.intents import SWEEP_AFTER_MS
@@ -15,8 +15,8 @@ def retry(container: Container, obligation: Obligation, by: str, request: str | 
     """Make it due now, even if its due list has lost it. The work itself is safe to do twice."""
     repeated = request and any(act.request == request for act in acts_on(container.store, obligation.game_id))
     if obligation.status == "owed" and not repeated:
-        container.schedule.put(obligation.work, now_ms())
-        record_act(container.store, obligation.game_id, Act(now_ms(), "retry", obligation.id, by, request))
+        act = Act(now_ms(), "retry", obligation.id, by, request)
+        record_retry(container.store, obligation.game_id, act, obligation.work)
 
 
 def resolve(container: Container, obligation: Obligation, by: str) -> None:
@@ -33,10 +33,11 @@ def resolve(container: Container, obligation: Obligation, by: str) -> None:
     now = Obligations(container).find(obligation.id) or obligation
     if now.status == "paid":
         raise Refusal("wrong_phase", "The wallet has already been paid this. Do not pay it again by other means.")
+    first = container.key_names.label(now.resolved_by)
     if written_off(container, now):
-        raise Refusal("wrong_phase", f"Admin key {now.resolved_by} wrote this off in a void. Do not pay it.")
+        raise Refusal("wrong_phase", f"Admin key {first} wrote this off in a void. Do not pay it.")
     if now.resolved_by != by:
-        raise Refusal("wrong_phase", f"Admin key {now.resolved_by} has already resolved this. Do not pay it again.")
+        raise Refusal("wrong_phase", f"Admin key {first} has already resolved this. Do not pay it again.")
     if not any(act[1:3] == ("resolve", obligation.id) for act in acts_on(container.store, obligation.game_id)):
         record_act(container.store, obligation.game_id, Act(now_ms(), "resolve", obligation.id, by, None))
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
+from events.access.scopes import SCOPES
 from service.api.operations import Content, Operation
 from service.api.schemas.health import Problem
 from service.auth.callers import PLAYER
@@ -22,7 +23,7 @@ def describe(operation: Operation, shared: Container[str]) -> dict[str, Any]:
         "operationId": first + "".join(word.title() for word in rest),
         "tags": [operation.tag],
         "summary": operation.summary,
-        "description": operation.description or f"{operation.summary}.",
+        "description": (operation.description or f"{operation.summary}.") + _scope_note(operation.scopes),
         "security": [{scheme: []} for scheme in (*operation.who, *["ticket"] * operation.takes_ticket)],
         "parameters": _parameters(operation),
         "responses": {str(status): _answer(status, content) for status, content in operation.answers.items()}
@@ -35,6 +36,10 @@ def describe(operation: Operation, shared: Container[str]) -> dict[str, Any]:
             "content": {"application/json": {"schema": type(operation.body)}},
         }
     return described
+
+
+def _scope_note(scopes: Sequence[str]) -> str:
+    return f"\n\nScope: {' or '.join(f'`{scope}`' for scope in scopes)}." if 0 < len(scopes) < len(SCOPES) else ""
 
 
 def _parameters(operation: Operation) -> list[dict[str, Any]]:
@@ -70,7 +75,7 @@ def error_codes(operation: Operation) -> list[str]:
     codes = set(operation.errors)
     if operation.who:
         codes |= {"unauthenticated", "token_expired", "unavailable"}
-    if 0 < len(operation.who) < 3:
+    if operation.who and operation.scopes != SCOPES:
         codes.add("forbidden")
     if PLAYER in operation.who:
         codes.add("rate_limited")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from events.access.scopes import REPAIR, SUPPORT
 from events.admin.audit.logs import verify_stored
 from events.admin.repair import remedies
 from events.admin.repair.obligations import Obligation, Obligations
@@ -36,7 +37,11 @@ routes = Routes("Admins", {"game_id": _find_log, "obligation_id": _find_obligati
 
 
 @routes.add(
-    "GET /v1/admin/obligations", who=(ADMIN,), query=contract.ObligationPaging, answers={200: contract.ObligationPage}
+    "GET /v1/admin/obligations",
+    who=(ADMIN,),
+    scope=SUPPORT,
+    query=contract.ObligationPaging,
+    answers={200: contract.ObligationPage},
 )
 def list_obligations(call: Call) -> dict[str, Any]:
     """What is owed and has not reached its wallet, and why."""
@@ -46,7 +51,11 @@ def list_obligations(call: Call) -> dict[str, Any]:
 
 
 @routes.add(
-    "POST /v1/admin/obligations/{obligation_id}/retry", who=(ADMIN,), body=Empty, answers={200: contract.Obligation}
+    "POST /v1/admin/obligations/{obligation_id}/retry",
+    who=(ADMIN,),
+    scope=REPAIR,
+    body=Empty,
+    answers={200: contract.Obligation},
 )
 def retry_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
     """Have a worker try it now.
@@ -54,13 +63,14 @@ def retry_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
     This can never pay twice. It does nothing to an obligation that is no longer owed.
     """
     call.require_valid()
-    remedies.retry(call.container, obligation, _admin(call), call.request.name if call.request else None)
+    remedies.retry(call.container, obligation, call.by, call.request.name if call.request else None)
     return _as_it_stands(call, obligation)
 
 
 @routes.add(
     "POST /v1/admin/obligations/{obligation_id}/resolve",
     who=(ADMIN,),
+    scope=REPAIR,
     body=Empty,
     answers={200: contract.Obligation},
     errors=("wrong_phase", "request_in_progress"),
@@ -74,11 +84,13 @@ def resolve_obligation(call: Call, obligation: Obligation) -> dict[str, Any]:
     A pool, and a rollback in the built-in ledger, can only be retried.
     """
     call.require_valid()
-    remedies.resolve(call.container, obligation, _admin(call))
+    remedies.resolve(call.container, obligation, call.by)
     return _as_it_stands(call, obligation)
 
 
-@routes.add("POST /v1/admin/games/{game_id}/verify", who=(ADMIN,), body=Empty, answers={200: contract.Verdict})
+@routes.add(
+    "POST /v1/admin/games/{game_id}/verify", who=(ADMIN,), scope=SUPPORT, body=Empty, answers={200: contract.Verdict}
+)
 def verify_game(call: Call, game_id: str) -> dict[str, Any]:
     """Play a game's log again from its seed, and compare every event.
 
@@ -93,11 +105,6 @@ def verify_game(call: Call, game_id: str) -> dict[str, Any]:
     if witness := state.table.witness:
         return verdict | {"witness": witness["key"], "doubts": witness_doubts(state)}
     return verdict
-
-
-def _admin(call: Call) -> str:
-    assert call.caller.key_id
-    return call.caller.key_id
 
 
 def _as_it_stands(call: Call, obligation: Obligation) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from events.access.scopes import SUPPORT
 from events.admin.counterparts import counterparts_of
 from events.admin.transactions import Span
 from service.api.calls import Call
@@ -20,6 +21,7 @@ routes = Routes("Admins", {"player_id": find_player})
 @routes.add(
     "GET /v1/admin/players/{player_id}/counterparts",
     who=(ADMIN,),
+    scope=SUPPORT,
     query=contract.CounterpartSearch,
     answers={200: contract.Counterparts},
 )

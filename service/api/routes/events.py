@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 from flask import Response
 
+from events.access.scopes import READ
 from events.store.games import Game, Games
 from events.store.heavy_reads import PAGE_EVENTS, event_pages
 from service.api.calls import Call, page
@@ -16,6 +17,7 @@ from service.api.operations import ANY_CALLER, Routes
 from service.api.schemas import games as contract
 from service.api.schemas.players import Empty
 from service.api.schemas.streams import ResumableStreamQuery
+from service.streaming.hub import Watch
 from service.streaming.stream import Stream
 from spadille import rules
 from spadille.rules import Refusal, Viewer
@@ -28,6 +30,7 @@ _WAITING = ("ahead_of_log", "rate_limited")
 @routes.add(
     "GET /v1/games/{game_id}/events",
     who=ANY_CALLER,
+    scope=READ,
     query=contract.EventQuery,
     answers={200: contract.EventPage},
     errors=_WAITING,
@@ -43,7 +46,7 @@ def list_events(call: Call, game: Game) -> dict[str, Any]:
     if after == game.state.version and call.query["wait"]:
         game = _wait_for_more(call, game, call.query["wait"])
     pages = event_pages(call.container.games, game, after, after + call.query["limit"])
-    shown = [rules.show(event, game.state, call.viewer) for events in pages for event in events]
+    shown = [call.container.key_names.show(event, game.state, call.viewer) for events in pages for event in events]
     last = after + len(shown)
     return page(shown, last if shown and last < game.state.version else None)
 
@@ -51,6 +54,7 @@ def list_events(call: Call, game: Game) -> dict[str, Any]:
 @routes.add(
     "GET /v1/games/{game_id}/stream",
     who=ANY_CALLER,
+    scope=READ,
     query=ResumableStreamQuery,
     answers={200: "text/event-stream"},
     errors=_WAITING,
@@ -72,10 +76,10 @@ def stream_events(call: Call, game: Game) -> Response:
             raise Refusal("invalid_request", "Send the version of the last event that you have.", "/Last-Event-ID")
         after = int(last_seen)
     _require_in_log(game, after)
-    watch = call.hub.watch(game, call.viewer, call.http.environ)
+    watch = _watch(call, game)
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
     return Response(
-        Stream(call.container.games, watch, after),
+        Stream(call.container.games, call.container.key_names, watch, after),
         headers=headers,
         content_type="text/event-stream; charset=utf-8",
         direct_passthrough=True,
@@ -85,6 +89,7 @@ def stream_events(call: Call, game: Game) -> Response:
 @routes.add(
     "POST /v1/games/{game_id}/stream-tickets",
     who=ANY_CALLER,
+    scope=READ,
     body=Empty,
     query=contract.Invitation,
     answers={201: contract.StreamTicket},
@@ -104,6 +109,7 @@ def create_stream_ticket(call: Call, game: Game) -> dict[str, Any]:
 @routes.add(
     "GET /v1/games/{game_id}/proof",
     who=ANY_CALLER,
+    scope=READ,
     query=contract.Invitation,
     answers={200: contract.Proof},
     errors=("wrong_phase",),
@@ -140,8 +146,19 @@ def _require_in_log(game: Game, version: int) -> int:
     return version
 
 
+def _watch(call: Call, game: Game) -> Watch:
+    watch = call.hub.watch(game, call.caller, call.http.environ)
+    try:
+        # The notice of a sign-out may have come before there was a watch for it to close.
+        call.callers.require_current(call.caller)
+    except Exception:
+        watch.close()
+        raise
+    return watch
+
+
 def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
-    watch = call.hub.watch(game, call.viewer, call.http.environ)
+    watch = _watch(call, game)
     seen, give_up = game.state.version, time.monotonic() + seconds
     try:
         # Read after starting to watch, or an event in between would be missed.
@@ -150,5 +167,6 @@ def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
             game = watch.latest()
     finally:
         watch.close()
+    call.callers.require_current(call.caller)
     _require_in_log(game, seen)
     return game

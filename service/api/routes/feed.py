@@ -4,13 +4,14 @@ import threading
 import time
 from typing import Any
 
+from events.access.scopes import READ
 from events.projections.feed import entries
 from events.projections.feed.cursor import Cursor
 from events.projections.feed.reading import Page, read_page
 from service.api.calls import Call, page
 from service.api.operations import STAFF, Routes
 from service.api.schemas import feed as contract
-from spadille.rules import Refusal, show
+from spadille.rules import Refusal
 
 # A reader who waits gets what has gathered in this time, so that one who keeps up costs few requests.
 GATHER_SECONDS = 0.2
@@ -24,6 +25,7 @@ routes = Routes("Platforms")
 @routes.add(
     "GET /v1/events",
     who=STAFF,
+    scope=READ,
     query=contract.FeedQuery,
     answers={200: contract.FeedPage},
     errors=("cursor_expired", "not_found", "rate_limited"),
@@ -38,7 +40,7 @@ def list_feed(call: Call) -> dict[str, Any]:
         raise Refusal("not_found", "This service keeps no feed: SPADILLE_FEED_HOURS is 0.")
     cursor = _cursor(call)
     found = _wait_for_events(call, cursor) if call.query["wait"] else _read(call, cursor)
-    items = [show(event, state, call.viewer) for event, state in found.events]
+    items = [call.container.key_names.show(event, state, call.viewer) for event, state in found.events]
     notes = {"more": found.cursor.behind} | ({"unreadable": found.unreadable} if found.unreadable else {})
     return page(items, found.cursor.encode()) | notes
 
@@ -65,8 +67,7 @@ def _wait_for_events(call: Call, cursor: Cursor) -> Page:
         while True:
             if not cursor.behind:
                 time.sleep(GATHER_SECONDS)
-                # The caller's key may have been deleted meanwhile.
-                call.callers.from_header(call.http.headers.get("Authorization", ""))
+            call.callers.require_current(call.caller)
             found = _read(call, cursor)
             if found.events or found.unreadable or time.monotonic() >= give_up or call.hub.closed:
                 return found

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Response
 
+from events.access.scopes import READ, TABLES
 from events.projections import lobby
 from events.projections.leaderboard import longest_safe_draws
 from events.store.games import Game
@@ -37,6 +38,7 @@ def list_variants(call: Call) -> dict[str, Any]:
 @routes.add(
     "POST /v1/games",
     who=(PLAYER, PLATFORM),
+    scope=TABLES,
     body=contract.NewGame,
     answers={201: views.Game},
     errors=("stake_limit", "limit_reached"),
@@ -58,7 +60,12 @@ def create_game(call: Call) -> Response:
 
 
 @routes.add(
-    "GET /v1/games", who=ANY_CALLER, query=contract.GameSearch, answers={200: contract.GamePage}, errors=("forbidden",)
+    "GET /v1/games",
+    who=ANY_CALLER,
+    scope=READ,
+    query=contract.GameSearch,
+    answers={200: contract.GamePage},
+    errors=("forbidden",),
 )
 def list_games(call: Call) -> dict[str, Any]:
     """List tables.
@@ -84,6 +91,7 @@ def list_games(call: Call) -> dict[str, Any]:
 @routes.add(
     "GET /v1/games/{game_id}",
     who=ANY_CALLER,
+    scope=READ,
     query=contract.ViewQuery,
     answers={200: views.Game, 304: None},
     errors=("ahead_of_log",),
@@ -110,6 +118,7 @@ def get_game(call: Call, game: Game) -> Response:
 @routes.add(
     "GET /v1/games/{game_id}/odds",
     who=ANY_CALLER,
+    scope=READ,
     query=contract.Invitation,
     answers={200: views.Odds},
     takes_ticket=True,
@@ -119,7 +128,7 @@ def get_odds(call: Call, game: Game) -> dict[str, Any]:
     return rules.odds(game.state)
 
 
-@routes.add("GET /v1/records", who=ANY_CALLER, answers={200: contract.Records})
+@routes.add("GET /v1/records", who=ANY_CALLER, scope=READ, answers={200: contract.Records})
 def get_records(call: Call) -> dict[str, Any]:
     """The longest safe draws, here and at real tables."""
     draws = longest_safe_draws(call.container.store, RECORDS_SHOWN)

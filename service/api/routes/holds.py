@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import Any
 
+from events.access.scopes import REPAIR, SUPPORT
 from events.admin.repair import holding
 from events.store.games import Game
 from events.store.holds import Hold
@@ -19,7 +20,9 @@ from spadille.rules import ADMIN, rfc3339
 routes = Routes("Admins", {"game_id": find_game})
 
 
-@routes.add("GET /v1/admin/holds", who=(ADMIN,), query=contract.HoldPaging, answers={200: contract.HoldPage})
+@routes.add(
+    "GET /v1/admin/holds", who=(ADMIN,), scope=SUPPORT, query=contract.HoldPaging, answers={200: contract.HoldPage}
+)
 def list_holds(call: Call) -> dict[str, Any]:
     """The held games.
 
@@ -34,6 +37,7 @@ def list_holds(call: Call) -> dict[str, Any]:
 @routes.add(
     "POST /v1/admin/games/{game_id}/release",
     who=(ADMIN,),
+    scope=REPAIR,
     body=contract.Release,
     answers={200: MoveResult},
     errors=("wrong_phase",),
@@ -44,16 +48,14 @@ def release_game(call: Call, game: Game) -> dict[str, Any]:
     For a game in play `cancel` is safer, as its next cards may have been seen.
     """
     checked = call.body.get("wallet_checked", False)
-    assert call.caller.key_id
-    outcome = holding.release(
-        call.container, game.state.id, call.caller.key_id, wallet_checked=checked, request=call.request
-    )
+    outcome = holding.release(call.container, game.state.id, call.by, wallet_checked=checked, request=call.request)
     return move_result(call, outcome)
 
 
 @routes.add(
     "POST /v1/admin/games/{game_id}/void",
     who=(ADMIN,),
+    scope=REPAIR,
     body=Empty,
     answers={200: contract.Voided},
     errors=("wrong_phase", "request_in_progress"),
@@ -64,8 +66,7 @@ def void_game(call: Call, game: Game) -> dict[str, Any]:
     A live one is cancelled with the reason `voided` and no refunds. The same admin may ask again for the same list.
     """
     call.require_valid()
-    assert call.caller.key_id
-    written_off = holding.void(call.container, game.state.id, call.caller.key_id)
+    written_off = holding.void(call.container, game.state.id, call.by)
     state = call.container.games.load(game.state.id).state
     return {"resolved": [each._asdict() for each in written_off], "game": view_for_caller(call, state)}
 
@@ -80,6 +81,7 @@ def _shown(call: Call, hold: Hold) -> dict[str, Any]:
         "since": rfc3339(hold.at),
         "reason": hold.reason,
         "voided_by": hold.voided_by,
+        "voided_by_name": call.container.key_names.of(hold.voided_by),
         "status": game.state.status if game else "unreadable",
         "wallet": game and game.state.table.wallet,
         "currency": game and game.state.table.currency,

@@ -3,6 +3,7 @@
 from flask import Response
 from prometheus_client import generate_latest
 
+from events.access.scopes import METRICS
 from service.api.calls import Call
 from service.api.operations import Routes
 from spadille.rules import ADMIN
@@ -12,7 +13,7 @@ MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 routes = Routes("Service")
 
 
-@routes.add("GET /metrics", who=(ADMIN,), answers={200: "text/plain"})
+@routes.add("GET /metrics", who=(ADMIN,), scope=METRICS, answers={200: "text/plain"})
 def get_metrics(call: Call) -> Response:
     """Metrics, in Prometheus's text format.
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import Response
 
+from events.access.scopes import REPAIR, TABLES
 from events.admin.repair import holding
 from events.handlers.commands import Outcome
 from events.store import epoch
@@ -16,6 +17,7 @@ from service.api.operations import Routes
 from service.api.schemas import moves as contract
 from service.api.showing import move_result
 from service.api.table_opening import open_table, require_room_for_bots
+from service.auth.callers import lacks_scope
 from spadille import rules
 from spadille.ids import partition_of, rematch_id
 from spadille.rules import Command, Refusal
@@ -23,6 +25,7 @@ from spadille.rules.declaring import CommandData
 
 routes = Routes("Moves", {"game_id": find_game})
 
+_SCOPES = {rules.PLATFORM: TABLES, rules.ADMIN: REPAIR}
 _STAKE_REFUSALS = ("insufficient_funds", "player_suspended", "wallet_refused", "request_in_progress")
 # RFC 7240: one of a list, perhaps quoted, perhaps with parameters.
 _MINIMAL = re.compile(r'(^|,)\s*return\s*=\s*"?minimal"?\s*([;,]|$)', re.IGNORECASE)
@@ -30,12 +33,13 @@ _MINIMAL = re.compile(r'(^|,)\s*return\s*=\s*"?minimal"?\s*([;,]|$)', re.IGNOREC
 
 def _cancel(call: Call, game: Game, name: str) -> Outcome:
     if call.viewer.role != rules.ADMIN:
+        if call.caller.managed and call.container.games.load(game.state.id).state.status == "playing":
+            raise lacks_scope(REPAIR)
         return _play(call, game, name)
-    body, by = _checked_body(call, game, name), call.caller.key_id
-    assert by
+    body = _checked_body(call, game, name)
     checked = body.get("wallet_checked", False)
     return holding.cancel(
-        call.container, game.state.id, by, body.get("reason"), wallet_checked=checked, request=call.request
+        call.container, game.state.id, call.by, body.get("reason"), wallet_checked=checked, request=call.request
     )
 
 
@@ -106,6 +110,7 @@ def _add_route(move: type[CommandData]) -> None:
     routes.add(
         f"POST /v1/games/{{game_id}}/{move.NAME}",
         who=move.SENDERS,
+        scope=tuple(_SCOPES[role] for role in move.SENDERS if role in _SCOPES),
         body=contract.body_of(move),
         answers={200: contract.MoveResult, 204: None},
         headers={"Prefer": "`return=minimal` gets 204 and no body, for a client that follows the stream."},

@@ -4,17 +4,20 @@ from typing import Any
 
 from flask import Response
 
+from events.access.scopes import PLAYERS, READ, SUPPORT, TOKENS
 from events.players import guests
 from events.players.erasure import erase_player
+from events.players.unseating import unseat
 from service.api.calls import Call, page
 from service.api.finders import find_player
 from service.api.operations import ANY_CALLER, ANYONE, STAFF, Routes
 from service.api.schemas import players as contract
-from service.auth.callers import PLAYER, TOKEN_MS
+from service.auth.callers import PLAYER, TOKEN_MS, lacks_scope
 from service.middleware.rate_limits import admit_guest
 from service.middleware.responses import JsonResponse
 from spadille.accounts.players import Player
-from spadille.rules import PLATFORM, Refusal, rfc3339
+from spadille.rules import ADMIN, PLATFORM, Refusal, rfc3339
+from spadille.times import SECOND_MS
 
 routes = Routes("Players", {"player_id": find_player})
 
@@ -22,6 +25,7 @@ routes = Routes("Players", {"player_id": find_player})
 @routes.add(
     "POST /v1/players",
     who=(PLATFORM,),
+    scope=(PLAYERS, TOKENS),
     body=contract.NewPlayer,
     answers={201: contract.Session, 200: contract.Session},
     key=None,
@@ -29,11 +33,22 @@ routes = Routes("Players", {"player_id": find_player})
 def register_player(call: Call) -> Response:
     """Register a player, or get a fresh token for one.
 
-    201 for a new `external_id`. Otherwise 200, with the same id and the name as now sent.
+    201 for a new `external_id`. Otherwise 200, with the same id and the name as now sent. A key without
+    `tokens` gets no token. One without `players` gets tokens for known players only, and changes no name.
     """
-    player, new = call.container.players.register(call.body["external_id"], call.body["name"])
-    call.container.profiles.forget(player.id)
-    return JsonResponse(_session(call, player), 201 if new else 200)
+    body, players = call.body, call.container.players
+    if PLAYERS in call.caller.scopes:
+        player, new = players.register(body["external_id"], body["name"])
+        call.container.profiles.forget(player.id)
+    elif known := players.by_external_id(body["external_id"]):
+        player, new = known, False
+    else:
+        raise lacks_scope(PLAYERS)
+    if TOKENS in call.caller.scopes:
+        session = _session(call, player, body["expires_in"] * SECOND_MS if "expires_in" in body else TOKEN_MS)
+    else:
+        session = {"id": player.id, "name": player.name, "token": None, "expires_at": None}
+    return JsonResponse(session, 201 if new else 200)
 
 
 @routes.add(
@@ -54,7 +69,7 @@ def create_guest(call: Call) -> dict[str, Any]:
     name, settings = call.body["name"], call.container.settings
     if settings.rate_limit:
         admit_guest(call.container.store, call.network)
-    return _session(call, guests.welcome(call.container, name))
+    return _session(call, guests.welcome(call.container, name), guests.STAY_MS)
 
 
 @routes.add("POST /v1/tokens", who=(PLAYER,), body=contract.Empty, answers={200: contract.Session}, key=None)
@@ -69,17 +84,31 @@ def refresh_token(call: Call) -> dict[str, Any]:
     call.require_valid()
     player = find_player(call, "me")
     guests.extend_stay(call.container, player.id)
-    return _session(call, player)
+    # A sign-out that this process has yet to hear of must end the new token too.
+    return _session(call, player._replace(signed_out_at=call.caller.since), guests.STAY_MS)
 
 
-@routes.add("GET /v1/players", who=STAFF, query=contract.PlayerSearch, answers={200: contract.PlayerPage})
+@routes.add("GET /v1/players", who=STAFF, scope=READ, query=contract.PlayerSearch, answers={200: contract.PlayerPage})
 def find_players(call: Call) -> dict[str, Any]:
     """Find a player by the platform's own id."""
     player = call.container.players.by_external_id(call.query["external_id"])
     return page([_shown(player)] if player else [])
 
 
-@routes.add("GET /v1/players/{player_id}", who=ANY_CALLER, answers={200: contract.Player}, errors=("forbidden",))
+@routes.add(
+    "GET /v1/admin/players", who=(ADMIN,), scope=SUPPORT, query=contract.NameSearch, answers={200: contract.PlayerPage}
+)
+def find_players_by_name(call: Call) -> dict[str, Any]:
+    """Find players by the start of their name, in the order of the names."""
+    players, query = call.container.players, call.query
+    ids, after = players.names.page(query["name"], bytes.fromhex(query.get("cursor", "")), query["limit"])
+    found = [_shown(player) for player in players.many(ids).values() if player and not player.erased]
+    return page(found, after.hex() if after else None)
+
+
+@routes.add(
+    "GET /v1/players/{player_id}", who=ANY_CALLER, scope=READ, answers={200: contract.Player}, errors=("forbidden",)
+)
 def get_player(call: Call, player: Player) -> dict[str, Any]:
     """Look at a player."""
     return _shown(player)
@@ -88,18 +117,45 @@ def get_player(call: Call, player: Player) -> dict[str, Any]:
 @routes.add(
     "PATCH /v1/players/{player_id}",
     who=(PLATFORM,),
+    scope=PLAYERS,
     body=contract.PlayerChanges,
     answers={200: contract.Player},
     errors=("player_erased",),
 )
 def update_player(call: Call, player: Player) -> dict[str, Any]:
-    """Rename a player, suspend them, or lift a suspension."""
-    changed = call.container.players.update(player.id, **call.body)
+    """Rename a player, suspend them, or lift a suspension.
+
+    Send `unseat` with `suspended`, or they can sit down again. Games that have started go on.
+    """
+    changes = {name: value for name, value in call.body.items() if name != "unseat"}
+    changed = call.container.players.update(player.id, **changes)
     call.container.profiles.forget(player.id)
+    if call.body.get("unseat"):
+        unseat(call.container, player.id)
     return _shown(changed)
 
 
-@routes.add("DELETE /v1/players/{player_id}", who=(PLATFORM,), answers={204: None}, errors=("player_busy",))
+@routes.add(
+    "POST /v1/players/{player_id}/sign-out",
+    who=(PLAYER, PLATFORM),
+    scope=PLAYERS,
+    body=contract.Empty,
+    answers={200: contract.Player},
+)
+def sign_out_player(call: Call, player: Player) -> dict[str, Any]:
+    """End a player's tokens, tickets and open streams, within 2 seconds.
+
+    Their seats stay, and a later token works. A guest cannot get one, and so is gone for good.
+    """
+    call.require_valid()
+    call.container.players.sign_out(player.id, call.request.name if call.request else "")
+    call.container.profiles.forget(player.id)
+    return _shown(player)
+
+
+@routes.add(
+    "DELETE /v1/players/{player_id}", who=(PLATFORM,), scope=PLAYERS, answers={204: None}, errors=("player_busy",)
+)
 def delete_player(call: Call, player: Player) -> Response:
     """Erase a player's name and external id, and end their tokens.
 
@@ -117,10 +173,10 @@ def _require_guests(call: Call) -> None:
         )
 
 
-def _session(call: Call, player: Player) -> dict[str, Any]:
-    token, expires_at = call.callers.token_for(player.id, guests.STAY_MS if player.guest else TOKEN_MS)
+def _session(call: Call, player: Player, life_ms: int) -> dict[str, Any]:
+    token, expires_at = call.callers.token_for(player.id, player.signed_out_at, life_ms)
     return {"id": player.id, "name": player.name, "token": token, "expires_at": rfc3339(expires_at)}
 
 
 def _shown(player: Player) -> dict[str, Any]:
-    return player._asdict() | {"guest": player.guest}
+    return {name: getattr(player, name) for name in ("id", "name", "external_id", "suspended", "erased", "guest")}

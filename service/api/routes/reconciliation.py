@@ -4,6 +4,7 @@ import threading
 import time
 from typing import Any
 
+from events.access.scopes import REPAIR, SUPPORT
 from events.admin.audit.marks import mark_handled, require_id
 from events.admin.audit.reconciliation import reconcile
 from service.api.calls import Call
@@ -20,7 +21,7 @@ _reconciling = threading.Lock()
 routes = Routes("Admins", {"discrepancy_id": lambda _, text: require_id(text)})
 
 
-@routes.add("GET /v1/admin/reconciliation", who=(ADMIN,), answers={200: contract.Reconciliation})
+@routes.add("GET /v1/admin/reconciliation", who=(ADMIN,), scope=SUPPORT, answers={200: contract.Reconciliation})
 def get_reconciliation(call: Call) -> dict[str, Any]:
     """Match every stake and payout between the logs and the ledger.
 
@@ -46,6 +47,7 @@ def get_reconciliation(call: Call) -> dict[str, Any]:
 @routes.add(
     "POST /v1/admin/discrepancies/{discrepancy_id}/handled",
     who=(ADMIN,),
+    scope=REPAIR,
     body=contract.HandledNote,
     answers={200: contract.Handled},
     errors=("wrong_phase",),
@@ -57,5 +59,4 @@ def mark_discrepancy(call: Call, discrepancy_id: str) -> dict[str, Any]:
     succeeded: `wrong_phase` says that another mark stands, or that only its remedy can settle this kind.
     """
     call.require_valid()
-    assert call.caller.key_id
-    return mark_handled(call.container.store, discrepancy_id, call.caller.key_id, call.body["note"]).shown()
+    return mark_handled(call.container, discrepancy_id, call.by, call.body["note"]).shown()

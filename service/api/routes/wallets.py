@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from events.access.scopes import CASHIER, READ
 from service.api.calls import Call, page
 from service.api.finders import find_player
 from service.api.operations import ANY_CALLER, Routes
@@ -13,7 +14,13 @@ from spadille.rules import PLATFORM, PLAY_MONEY, Refusal
 routes = Routes("Players", {"player_id": find_player})
 
 
-@routes.add("GET /v1/players/{player_id}/wallet", who=ANY_CALLER, answers={200: contract.Wallet}, errors=("forbidden",))
+@routes.add(
+    "GET /v1/players/{player_id}/wallet",
+    who=ANY_CALLER,
+    scope=READ,
+    answers={200: contract.Wallet},
+    errors=("forbidden",),
+)
 def get_wallet(call: Call, player: Player) -> dict[str, Any]:
     """A player's balances in the built-in ledger.
 
@@ -25,6 +32,7 @@ def get_wallet(call: Call, player: Player) -> dict[str, Any]:
 @routes.add(
     "GET /v1/players/{player_id}/transactions",
     who=ANY_CALLER,
+    scope=READ,
     query=contract.EntryPaging,
     answers={200: contract.TransactionPage},
     errors=("forbidden",),
@@ -42,6 +50,7 @@ def list_player_transactions(call: Call, player: Player) -> dict[str, Any]:
 @routes.add(
     "POST /v1/players/{player_id}/deposits",
     who=(PLATFORM,),
+    scope=CASHIER,
     body=contract.Funds,
     answers={201: contract.Transaction},
     errors=("external_wallet", "player_erased", "limit_reached"),
@@ -63,6 +72,7 @@ def deposit(call: Call, player: Player) -> dict[str, Any]:
 @routes.add(
     "POST /v1/players/{player_id}/withdrawals",
     who=(PLATFORM,),
+    scope=CASHIER,
     body=contract.Funds,
     answers={201: contract.Transaction},
     errors=("external_wallet", "insufficient_funds"),

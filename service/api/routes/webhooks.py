@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from flask import Response
 
+from events.access.scopes import WEBHOOKS
 from events.webhooks.deliveries import Deliveries, Delivery, no_such_delivery
 from events.webhooks.endpoints import DEFAULT_TYPES, Endpoint, Endpoints, no_such_webhook
 from events.webhooks.guard import Guard, NotPublic
@@ -41,6 +42,7 @@ routes = Routes(
 @routes.add(
     "POST /v1/webhooks",
     who=(PLATFORM,),
+    scope=WEBHOOKS,
     body=contract.NewWebhook,
     answers={201: contract.WebhookWithSecret},
     errors=("limit_reached",),
@@ -48,47 +50,55 @@ routes = Routes(
 def create_webhook(call: Call) -> dict[str, Any]:
     """Have the events of every game sent to a URL.
 
-    There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order.
+    There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order. One that
+    is made with a key from `POST /v1/admin/keys` is sent what that key may see, and stops with that key.
     """
-    endpoints, body = Endpoints(call.container.store), call.body
+    endpoints, body = Endpoints(call.container.store, call.by), call.body
     endpoint = endpoints.made_by(call.request)
     if endpoint is None:
         _require_public(call, body["url"])
-        endpoint = endpoints.create(body["url"], body.get("types", DEFAULT_TYPES), call.request)
+        key_id = call.by if call.caller.managed else ""
+        endpoint = endpoints.create(body["url"], body.get("types", DEFAULT_TYPES), call.request, key_id)
     endpoints.spread()
     return _described(endpoint) | {"secret": endpoint.secret}
 
 
-@routes.add("GET /v1/webhooks", who=(PLATFORM,), answers={200: contract.WebhookPage})
+@routes.add("GET /v1/webhooks", who=(PLATFORM,), scope=WEBHOOKS, answers={200: contract.WebhookPage})
 def list_webhooks(call: Call) -> dict[str, Any]:
     """List the webhooks."""
     return page([_with_backlog(call, endpoint) for endpoint in Endpoints(call.container.store).all()])
 
 
-@routes.add("GET /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={200: contract.Webhook})
+@routes.add("GET /v1/webhooks/{webhook_id}", who=(PLATFORM,), scope=WEBHOOKS, answers={200: contract.Webhook})
 def get_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     """Look at a webhook and its backlog."""
     return _with_backlog(call, endpoint)
 
 
-@routes.add("POST /v1/webhooks/{webhook_id}/resume", who=(PLATFORM,), body=Empty, answers={200: contract.Webhook})
+@routes.add(
+    "POST /v1/webhooks/{webhook_id}/resume",
+    who=(PLATFORM,),
+    scope=WEBHOOKS,
+    body=Empty,
+    answers={200: contract.Webhook},
+)
 def resume_webhook(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     """Send again to a webhook that answered 410, or asked for a wait.
 
     What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
     """
     call.require_valid()
-    Deliveries(call.container.store, endpoint.id).resume()
+    Deliveries(call.container.store, endpoint.id, call.by).resume()
     return _with_backlog(call, endpoint)
 
 
-@routes.add("DELETE /v1/webhooks/{webhook_id}", who=(PLATFORM,), answers={204: None})
+@routes.add("DELETE /v1/webhooks/{webhook_id}", who=(PLATFORM,), scope=WEBHOOKS, answers={204: None})
 def delete_webhook(call: Call, endpoint: Endpoint) -> Response:
     """Delete a webhook, with its deliveries.
 
     An attempt that has already started may still arrive.
     """
-    endpoints = Endpoints(call.container.store)
+    endpoints = Endpoints(call.container.store, call.by)
     endpoints.delete(endpoint.id)
     endpoints.spread()
     return Response(status=204)
@@ -97,6 +107,7 @@ def delete_webhook(call: Call, endpoint: Endpoint) -> Response:
 @routes.add(
     "POST /v1/webhooks/{webhook_id}/rotate-secret",
     who=(PLATFORM,),
+    scope=WEBHOOKS,
     body=contract.SecretRotation,
     answers={200: contract.WebhookWithSecret},
 )
@@ -106,13 +117,14 @@ def rotate_webhook_secret(call: Call, endpoint: Endpoint) -> dict[str, Any]:
     For `overlap_seconds` each delivery is signed with both the new secret and the one before it.
     """
     overlap_ms = call.body["overlap_seconds"] * SECOND_MS
-    rotated = Endpoints(call.container.store).rotate(endpoint.id, overlap_ms, call.request)
+    rotated = Endpoints(call.container.store, call.by).rotate(endpoint.id, overlap_ms, call.request)
     return _described(rotated) | {"secret": rotated.secret}
 
 
 @routes.add(
     "GET /v1/webhooks/{webhook_id}/deliveries",
     who=(PLATFORM,),
+    scope=WEBHOOKS,
     query=contract.DeliverySearch,
     answers={200: contract.DeliveryPage},
 )
@@ -130,6 +142,7 @@ def list_deliveries(call: Call, endpoint: Endpoint) -> dict[str, Any]:
 @routes.add(
     "POST /v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend",
     who=(PLATFORM,),
+    scope=WEBHOOKS,
     body=Empty,
     answers={202: contract.Delivery},
 )
@@ -139,7 +152,7 @@ def resend_delivery(call: Call, endpoint: Endpoint, delivery: Delivery) -> dict[
     It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
     """
     call.require_valid()
-    return _shown(Deliveries(call.container.store, endpoint.id).resend(delivery.id, call.request))
+    return _shown(Deliveries(call.container.store, endpoint.id, call.by).resend(delivery.id, call.request))
 
 
 def _require_public(call: Call, url: str) -> None:
@@ -162,6 +175,7 @@ def _described(endpoint: Endpoint) -> dict[str, Any]:
         "id": endpoint.id,
         "url": endpoint.url,
         "types": endpoint.types,
+        "key_id": endpoint.key_id or None,
         "created_at": rfc3339(endpoint.created_at),
         "old_secret_expires_at": rfc3339(endpoint.old_secret_until) if overlapping else None,
     }

@@ -3,7 +3,7 @@
 from marshmallow import Schema, fields
 
 from events.admin.repair import acts, obligations
-from service.api.schemas.fields import Answer, cursor, limit, next_cursor, one_of, response_field
+from service.api.schemas.fields import Answer, cursor, key_name, limit, next_cursor, one_of, response_field
 from spadille.accounts.wallet import LEDGER, PLATFORM_WALLET
 
 _GAME = "2fq4c7n5mzt3w6xe"
@@ -18,6 +18,7 @@ class ObligationPaging(Schema):
 class AdminAct(Answer):
     act = one_of(("retry", "resolve"), "What was done.", required=True)
     by = response_field(fields.String, "Which admin key did it, as in an event's `by`.")
+    by_name = key_name()
     at = response_field(fields.DateTime, "When.")
 
 
@@ -35,6 +36,7 @@ class Obligation(Answer):
         "transaction_id": f"{_GAME}:41:0",
         "debit_id": None,
         "resolved_by": None,
+        "resolved_by_name": None,
         "held": False,
         "since": "2027-01-01T20:00:00.000Z",
         "attempts": 7,
@@ -60,6 +62,7 @@ class Obligation(Answer):
     resolved_by = response_field(
         fields.String, "The admin key that resolved it, as in an event's `by`.", allow_none=True
     )
+    resolved_by_name = key_name()
     held = response_field(fields.Boolean, "Its game is held, so it is neither paid nor can be resolved.")
     since = response_field(fields.DateTime, "When it came to be owed.")
     attempts = response_field(fields.Integer, "How many have failed. If it stays 0, see whether a worker is running.")

@@ -17,8 +17,8 @@ from spadille.rules import ADMIN, PLATFORM
 
 _CREDENTIALS = {
     PLAYER: "A player's token, from `POST /v1/players` or `POST /v1/guests`.",
-    PLATFORM: "One of `SPADILLE_PLATFORM_KEYS`. Keep it on your servers.",
-    ADMIN: "One of `SPADILLE_ADMIN_KEYS`.",
+    PLATFORM: "One of `SPADILLE_PLATFORM_KEYS`, or a key with the route's scope. Keep it on your servers.",
+    ADMIN: "One of `SPADILLE_ADMIN_KEYS`, or a key with the route's scope.",
 }
 
 

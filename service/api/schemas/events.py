@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from marshmallow import Schema, fields, validate
 
+from service.api.schemas.fields import key_name
 from service.api.schemas.game_fields import card, flag, moment, money, named_texts, nested, number, one_of, text
 from spadille.rules import EVENTS, VARIANT_NAMES, declaring, describe_variants
 from spadille.rules.variants import PROMPTS
@@ -74,7 +75,7 @@ def _field(hint: Any, about: str, **extra: Any) -> fields.Field[Any]:
 
 def fields_of(event: type[declaring.EventData]) -> dict[str, fields.Field[Any]]:
     """A field may be missing if it has a default, or if not everyone is shown it."""
-    return {
+    declared = {
         field.name: _field(
             without_none(field.type),
             field.metadata["about"],
@@ -83,6 +84,7 @@ def fields_of(event: type[declaring.EventData]) -> dict[str, fields.Field[Any]]:
         )
         for field in event.FIELDS
     }
+    return declared | ({"by_name": key_name(required=False)} if "by" in declared else {})
 
 
 def _described(hint: Any) -> fields.Field[Any]:

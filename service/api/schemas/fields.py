@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from spadille.rules import MAX_AMOUNT
+from spadille.rules import MAX_AMOUNT, parse_time, rfc3339
 from spadille.settings import CURRENCY_PATTERN
 
 MAX_COUNT = 2**31 - 1
@@ -44,6 +44,19 @@ class QueryNumber(fields.Integer):
         if not (value.isascii() and value.isdigit() and len(value) <= 18):
             raise ValidationError("Send a whole number, in digits.")
         return int(value)
+
+
+class Moment(fields.String):
+    """Gives epoch milliseconds."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        try:
+            moment = parse_time(str(value))
+            # An offset can put it beyond the years that can be written in UTC.
+            rfc3339(moment)
+        except (ValueError, OverflowError):
+            raise ValidationError("Send a time such as 2027-01-01T00:00:00Z. In a URL, write + as %2B.") from None
+        return moment
 
 
 class Reference(fields.Raw):
@@ -101,6 +114,10 @@ def response_field(
 ) -> fields.Field[Any]:
     """A field of an answer: always there, unless told otherwise."""
     return kind(*arguments, metadata={"description": description}, **{"required": True, **options})
+
+
+def key_name(**options: Any) -> fields.Field[Any]:
+    return response_field(fields.String, "That key's name, if it has one.", allow_none=True, **options)
 
 
 def cursor(pattern: str) -> fields.String:

@@ -2,7 +2,7 @@
 
 from marshmallow import Schema, fields
 
-from service.api.schemas.fields import Answer, Body, Flag, cursor, limit, next_cursor, response_field
+from service.api.schemas.fields import Answer, Body, Flag, cursor, key_name, limit, next_cursor, response_field
 from service.api.schemas.views import Game
 
 
@@ -26,6 +26,7 @@ class Hold(Answer):
         "since": "2027-01-01T20:00:00.000Z",
         "reason": "import",
         "voided_by": None,
+        "voided_by_name": None,
         "status": "playing",
         "wallet": "platform",
         "currency": "USD",
@@ -37,6 +38,7 @@ class Hold(Answer):
     voided_by = response_field(
         fields.String, "The admin key of a void that was cut short: void it again.", allow_none=True
     )
+    voided_by_name = key_name()
     status = response_field(fields.String, "As in its view, or `unreadable`.")
     wallet = response_field(fields.String, "`ledger` or `platform`; null if its log is unreadable.", allow_none=True)
     currency = response_field(fields.String, "Null if its log is unreadable.", allow_none=True)

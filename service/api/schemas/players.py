@@ -14,8 +14,10 @@ from service.api.schemas.fields import (
     one_of,
     response_field,
     text,
+    whole,
 )
 from spadille.accounts.movements import SIDES, Movement
+from spadille.times import DAY_MS, SECOND_MS
 
 MAX_NAME = 64
 MAX_EXTERNAL_ID = 255
@@ -30,6 +32,7 @@ class NewPlayer(Body):
     EXAMPLE = {"external_id": "user-1042", "name": "Ann"}
     external_id = text(MAX_EXTERNAL_ID, "The platform's own id. Other players never see it.", required=True)
     name = _name(required=True)
+    expires_in = whole(60, DAY_MS // SECOND_MS, "The token's seconds; a day by default.")
 
 
 class NewGuest(Body):
@@ -45,6 +48,7 @@ class PlayerChanges(Body):
     EXAMPLE = {"suspended": True}
     name = _name()
     suspended = Flag(metadata={"description": "A suspended player places no new stakes, but plays on and is paid."})
+    unseat = Flag(metadata={"description": "Also give up their seats at tables that have not started, with refunds."})
 
 
 class Funds(Body):
@@ -57,6 +61,12 @@ class PlayerSearch(Schema):
     external_id = text(MAX_EXTERNAL_ID, "The platform's own id.", required=True)
 
 
+class NameSearch(Schema):
+    name = text(MAX_NAME, "The start of a name, in any case.", required=True)
+    cursor = cursor("^([0-9a-f]{2}){1,2500}$")
+    limit = limit(100, 1000)
+
+
 class EntryPaging(Schema):
     cursor = cursor("^[0-9]{1,15}$")
     limit = limit(100, 1000)
@@ -66,8 +76,12 @@ class Session(Answer):
     EXAMPLE = {"id": _ANN, "name": "Ann", "token": "eyJhbGciOi...", "expires_at": "2027-01-02T20:00:00.000Z"}
     id = response_field(fields.String, "The player's id.")
     name = response_field(fields.String, "The player's name.")
-    token = response_field(fields.String, "Send it as `Authorization: Bearer ...`.")
-    expires_at = response_field(fields.DateTime, "A day on for a platform's player, and 30 days for a guest.")
+    token = response_field(
+        fields.String, "Send it as `Authorization: Bearer ...`. Null only for a key without `tokens`.", allow_none=True
+    )
+    expires_at = response_field(
+        fields.DateTime, "By default a day on for a platform's player, and 30 days for a guest.", allow_none=True
+    )
 
 
 class Player(Answer):
@@ -88,7 +102,7 @@ class Player(Answer):
 
 
 class PlayerPage(Answer):
-    items = response_field(fields.List, "The player, or nobody.", fields.Nested(Player))
+    items = response_field(fields.List, "Those who were found.", fields.Nested(Player))
     next_cursor = next_cursor()
 
 

@@ -6,7 +6,7 @@ from events.admin.audit import report
 from events.admin.audit.kinds import KINDS
 from events.admin.audit.marks import MAX_NOTE_CHARACTERS
 from events.admin.audit.report import COUNTS, MOST_LISTED, OUTSIDE, ROLLBACKS, SET_ASIDE, SOURCES, USES
-from service.api.schemas.fields import Answer, Body, one_of, response_field, text
+from service.api.schemas.fields import Answer, Body, key_name, one_of, response_field, text
 
 _GAME = "2fq4c7n5mzt3w6xe"
 _ANN = "pk3m7q2xw5hd4ab"
@@ -47,9 +47,10 @@ class HandledNote(Body):
 
 
 class Handled(Answer):
-    EXAMPLE = {"at": "2027-01-01T20:00:00.000Z", "by": "3f9a1c20", **HandledNote.EXAMPLE}
+    EXAMPLE = {"at": "2027-01-01T20:00:00.000Z", "by": "3f9a1c20d7b4", "by_name": "Dana", **HandledNote.EXAMPLE}
     at = response_field(fields.DateTime, "When it was marked.")
     by = response_field(fields.String, "The id of the admin's key, or `command-line`.")
+    by_name = key_name()
     note = response_field(fields.String, "The admin's note.")
 
 

@@ -32,6 +32,7 @@ _WEBHOOK = {
     "id": "whq4t7mz2kx6bd3a",
     "url": "https://platform.example/spadille",
     "types": ["game_finished"],
+    "key_id": None,
     "created_at": "2027-01-01T20:00:00.000Z",
     "old_secret_expires_at": None,
 }
@@ -77,6 +78,9 @@ class _Endpoint(Answer):
     id = response_field(fields.String, "The webhook's id.")
     url = response_field(fields.String, "Where its deliveries go.")
     types = response_field(fields.List, "The types of event that it gets.", fields.String())
+    key_id = response_field(
+        fields.String, "The key that it stops with. Null if one of the environment made it.", allow_none=True
+    )
     created_at = response_field(fields.DateTime, "It gets the events from this moment on.")
     old_secret_expires_at = response_field(fields.DateTime, "Null unless an old secret still signs.", allow_none=True)
 
@@ -161,7 +165,7 @@ def describe_deliveries(spec: APISpec) -> None:
         "operationId": "receiveEvent",
         "tags": ["Platforms"],
         "summary": "An event, sent to a webhook",
-        "description": "Signed by Standard Webhooks. `data` is the event as the platform sees it. "
+        "description": "Signed by Standard Webhooks. `data` is the event as the webhook's key sees it. "
         "Deliveries may repeat, and may come out of order.",
         "security": [],
         "parameters": [

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from events.admin.audit.marks import MAX_NOTE_CHARACTERS, mark_handled, require_id
+from events.store.trail import COMMAND_LINE
 from service.cli.options import data_dir_option
-from service.cli.terminal import BY_COMMAND, json_option, plain_errors, say, say_json
+from service.cli.terminal import json_option, plain_errors, say, say_json
 from service.hosting.admin_access import opened_container
 
 
@@ -27,7 +28,7 @@ def command(ids: tuple[str, ...], note: str, data_dir: Path | None, as_json: boo
     marks = {}
     with plain_errors(), opened_container(data_dir) as container:
         for each in list(map(require_id, ids)):
-            marks[each] = mark_handled(container.store, each, BY_COMMAND, note).shown()
+            marks[each] = mark_handled(container, each, COMMAND_LINE, note).shown()
             if not as_json:
                 say(f"Marked {each} as handled.")
     if as_json:

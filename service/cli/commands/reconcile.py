@@ -8,9 +8,9 @@ import click
 from events.admin.audit.reconciliation import reconcile
 from events.admin.audit.wallet_statement import Span, opened_statement
 from events.admin.repair.applying import apply_statement
+from events.store.trail import COMMAND_LINE
 from service.cli.options import data_dir_option
 from service.cli.terminal import (
-    BY_COMMAND,
     EXISTING_FILE,
     json_option,
     number_of,
@@ -54,7 +54,7 @@ def command(
         statement = stack.enter_context(opened_statement(wallet, Span(start, end), progress)) if wallet else None
         container = stack.enter_context(opened_container(data_dir))
         applied = (
-            {"applied": apply_statement(container, statement, BY_COMMAND, progress)} if statement and apply else {}
+            {"applied": apply_statement(container, statement, COMMAND_LINE, progress)} if statement and apply else {}
         )
         report = reconcile(container, progress, statement) | applied
     if as_json:
@@ -116,8 +116,11 @@ def _of_discrepancy(found: dict[str, Any]) -> Iterator[str]:
         yield f"    {where}: {each['type']} {each['transaction_id']} of {each['amount']} ({each['fault']})"
     if staked := _listed(found.get("by_external_id", {})):
         yield f"    Staked, less what came back: {staked}"
-    mark = found["handled"]
-    yield f"    Handled by {mark['by']} at {mark['at']}: {mark['note']}" if mark else f"    Remedy: {found['remedy']}"
+    if mark := found["handled"]:
+        name = f" ({mark['by_name']})" if mark["by_name"] else ""
+        yield f"    Handled by {mark['by']}{name} at {mark['at']}: {mark['note']}"
+    else:
+        yield f"    Remedy: {found['remedy']}"
 
 
 def _listed(parts: dict[str, Any]) -> str:

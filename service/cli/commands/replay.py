@@ -34,7 +34,8 @@ def command(game_or_file: str, at: int | None, as_json: bool, game: str | None, 
             with opened_container(data_dir) as container:
                 replays = [replay_stored(container, game_or_file)]
                 acts = [
-                    f"Admin key {act.by} sent {act.act} for {act.obligation} at {rfc3339(act.at)}."
+                    f"Admin key {container.key_names.label(act.by)} sent {act.act} for {act.obligation} "
+                    f"at {rfc3339(act.at)}."
                     for act in acts_on(container.store, game_or_file)
                 ]
         else:

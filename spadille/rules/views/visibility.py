@@ -16,7 +16,7 @@ def is_house(viewer: Viewer) -> bool:
 
 
 def is_host(state: State, viewer: Viewer) -> bool:
-    return viewer.role == PLATFORM or viewer.player == state.table.creator
+    return viewer.sees(PLATFORM) or viewer.player == state.table.creator
 
 
 def _own(data: Body, state: State, viewer: Viewer) -> bool:
@@ -33,7 +33,7 @@ _TESTS: dict[Audience, Callable[[Body, State, Viewer], bool]] = {
     Audience.FACE_UP: _face_up,
     Audience.HOST: lambda data, state, viewer: is_host(state, viewer),
     Audience.HOUSE: lambda data, state, viewer: is_house(viewer),
-    Audience.ADMIN: lambda data, state, viewer: viewer.role == ADMIN,
+    Audience.ADMIN: lambda data, state, viewer: viewer.sees(ADMIN),
 }
 _PUBLIC = {kind: event.PUBLIC for kind, event in EVENTS.items()}
 _GUARDED = {

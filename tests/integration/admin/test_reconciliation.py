@@ -43,7 +43,7 @@ def require_way_out(container, found):
     if any(each["kind"] == "debt_not_due" for each in found["discrepancies"]):
         return
     for each in ids:
-        mark_handled(container.store, each, "key", "Put right.")
+        mark_handled(container, each, "key", "Put right.")
     assert {each["id"] for each in balanced(container)["handled"] if each["handled"]["note"] == "Put right."} == ids
     container.store.batch(
         ("DEL", container.store.keys.in_partition(each, "handled")) for each in container.store.keys.partitions

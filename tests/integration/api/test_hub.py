@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from redis.exceptions import ResponseError
 
+from service.auth.callers import Caller
 from service.streaming.hub import Hub
 from spadille.rules import PLATFORM, Viewer
 from spadille.storage.auto_pipeline import AutoPipeline
@@ -24,7 +25,7 @@ def test_news_that_comes_as_a_wait_runs_out_is_not_lost_and_closed_watches_leave
     game, hub = games.load(api.table().id), Hub(games)
 
     def hear(pool):
-        watch = hub.watch(game, Viewer(PLATFORM), {})
+        watch = hub.watch(game, Caller(Viewer(PLATFORM)), {})
         news = pool.submit(hub.wake, game.state.id, 2)
         heard = watch.wait(0.0001)
         news.result()

@@ -88,7 +88,7 @@ def test_a_guest_at_a_live_table_is_not_seen_off(api):
 
 def test_an_expired_token_says_so(api):
     player, container = api.player(), api.container()
-    expired = Callers(container.settings, container.profiles).token_for(player.id, life_ms=-1).token
+    expired = Callers(container).token_for(player.id, since=0, life_ms=-1).token
 
     assert refusal(Client(api.url, expired).send("GET", "/v1/players/me")) == (401, "token_expired")
 
@@ -196,7 +196,7 @@ def test_no_stake_is_taken_while_an_erasure_is_looking(api):
     player, table = api.player(), api.table()
 
     with api.container().players.closing(player.id):
-        assert refusal(table.attempt(player, "ante")) == (403, "player_suspended")
+        assert refusal(table.attempt(player, "ante")) == (503, "unavailable")
 
     assert player.balance() == FUNDS
     table.seat(player)

@@ -1,0 +1,1 @@
+"""The keys that admins give out, what each may do, and what keys are called."""

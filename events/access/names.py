@@ -1,0 +1,34 @@
+"""What keys are called. Events and records store only a key's id, and its name is added on reading."""
+
+from collections.abc import Mapping
+
+from events.access.managed_keys import names_key
+from spadille.rules import Event, State, Viewer, show
+from spadille.rules.model import Json
+from spadille.storage.store import Store
+
+
+class KeyNames:
+    def __init__(self, store: Store, configured: Mapping[str, str]) -> None:
+        self._store = store
+        self._configured = configured
+
+    def of(self, key_id: str | None) -> str | None:
+        if key_id is None:
+            return None
+        name: str | None = self._configured.get(key_id) or self._store.call("HGET", names_key(self._store), key_id)
+        return name
+
+    def label(self, key_id: str | None) -> str:
+        """For a sentence."""
+        return f"{key_id} ({name})" if (name := self.of(key_id)) else str(key_id)
+
+    def beside(self, shown: Json, field: str = "by") -> Json:
+        return shown | {f"{field}_name": self.of(shown[field])}
+
+    def show(self, event: Event, state: State, viewer: Viewer) -> Json:
+        """As the rules show it, with `by_name` for a viewer who is shown `by`."""
+        shown = show(event, state, viewer)
+        if "by" in shown["data"]:
+            shown["data"] = self.beside(shown["data"])
+        return shown

@@ -1,0 +1,35 @@
+"""Taking a player out of the games that have not begun."""
+
+from events.bootstrap import Container
+from events.projections.lobby import Search
+from events.store.holds import Held
+from spadille.rules import Command, Refusal
+
+_PAGE = 100
+# The seat was given up, or its game began, meanwhile.
+_TOO_LATE = ("not_seated", "stale_turn", "wrong_phase")
+
+
+def unseat(container: Container, player: str) -> None:
+    """Safe to repeat. A held table keeps its seat, and is reported once the others are done."""
+    held = []
+    for game_id in _lobbies_of(container, player):
+        try:
+            # A lobby is at turn 0, and in play `leave` would make them away.
+            container.commands.submit(game_id, Command("leave", player, {"turn": 0}, 0))
+        except Held:
+            held.append(game_id)
+        except Refusal as refusal:
+            if refusal.code not in _TOO_LATE:
+                raise
+    if held:
+        raise Refusal("unavailable", f"All else is done, but their seat at game {held[0]} is held for an admin.")
+
+
+def _lobbies_of(container: Container, player: str) -> list[str]:
+    search = Search(player, ["open"])
+    found, before = container.lobby.page(search, None, _PAGE)
+    while before:
+        more, before = container.lobby.page(search, before, _PAGE)
+        found += more
+    return found

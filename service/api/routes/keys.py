@@ -1,0 +1,98 @@
+"""Keys with a name and some scopes, and what was done with them."""
+
+from typing import Any
+
+from flask import Response
+
+from events.access.managed_keys import ManagedKey
+from events.access.scopes import SCOPES, SUPPORT
+from events.store import trail
+from service.api.calls import Call, page
+from service.api.finders import find_player
+from service.api.operations import ANY_CALLER, Routes
+from service.api.schemas import keys as contract
+from spadille.rules import ADMIN, Refusal, rfc3339
+from spadille.times import now_ms
+
+
+def _find_key(call: Call, key_id: str) -> ManagedKey:
+    if key := call.container.managed_keys.get(key_id):
+        return key
+    raise Refusal("not_found", "There is no such key. A key of the environment is removed from the environment.")
+
+
+routes = Routes("Admins", {"key_id": _find_key})
+
+
+@routes.add("GET /v1/me", who=ANY_CALLER, scope=SCOPES, answers={200: contract.Me})
+def get_me(call: Call) -> dict[str, Any]:
+    """Who the caller is, and what they may do."""
+    caller = call.caller
+    return {
+        "role": caller.viewer.role,
+        "id": caller.viewer.player or caller.key_id,
+        "name": find_player(call, "me").name if caller.viewer.player else call.container.key_names.of(caller.key_id),
+        "scopes": list(caller.scopes),
+        "manages_keys": caller.viewer.role == ADMIN and not caller.managed,
+    }
+
+
+@routes.add(
+    "POST /v1/admin/keys",
+    who=(ADMIN,),
+    body=contract.NewKey,
+    answers={201: contract.KeyWithSecret},
+    errors=("limit_reached",),
+)
+def create_key(call: Call) -> dict[str, Any]:
+    """Make a key.
+
+    Only an admin key of the environment manages keys. There can be 100. The service keeps only a hash of each.
+    """
+    body, expires_at = call.body, call.body.get("expires_at")
+    if expires_at is not None and expires_at <= now_ms():
+        raise Refusal("invalid_request", "Send a time in the future.", "/expires_at")
+    key, secret = call.container.managed_keys.create(body["name"], body["scopes"], expires_at, call.by, call.request)
+    return _shown(key, None) | {"key": secret}
+
+
+@routes.add("GET /v1/admin/keys", who=(ADMIN,), answers={200: contract.KeyPage})
+def list_keys(call: Call) -> dict[str, Any]:
+    """List the keys that admins have made."""
+    return page([_shown(key, used_at) for key, used_at in call.container.managed_keys.all()])
+
+
+@routes.add("DELETE /v1/admin/keys/{key_id}", who=(ADMIN,), answers={204: None})
+def delete_key(call: Call, key: ManagedKey) -> Response:
+    """Delete a key.
+
+    Within 2 seconds it stops in every process, with its tickets, its streams and the webhooks that it made. The
+    players' tokens that it got go on: sign those players out.
+    """
+    call.container.managed_keys.delete(key.id, call.by)
+    return Response(status=204)
+
+
+@routes.add(
+    "GET /v1/admin/audit", who=(ADMIN,), scope=SUPPORT, query=contract.AuditSearch, answers={200: contract.AuditPage}
+)
+def list_audit(call: Call) -> dict[str, Any]:
+    """Each change made with an admin's powers, or to keys and webhooks.
+
+    A request that changes nothing, such as a repeat, has no row.
+    """
+    most, filters = call.query["limit"], (call.query.get(name, "") for name in ("cursor", "key", "game"))
+    rows = trail.newest(call.container.store, most + 1, *filters)
+    names = {key_id: call.container.key_names.of(key_id) for key_id in {row.key_id for row in rows}}
+    items = [
+        row._asdict() | {"at": rfc3339(row.at), "key_name": names[row.key_id], "game_id": row.game_id or None}
+        for row in rows[:most]
+    ]
+    return page(items, rows[most - 1].encode() if len(rows) > most else None)
+
+
+def _shown(key: ManagedKey, used_at: int | None) -> dict[str, Any]:
+    times = {"created_at": key.created_at, "expires_at": key.expires_at, "last_used_at": used_at}
+    return {"id": key.id, "name": key.name, "scopes": key.scopes} | {
+        name: moment and rfc3339(moment) for name, moment in times.items()
+    }

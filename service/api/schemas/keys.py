@@ -1,0 +1,108 @@
+"""Keys, who is calling, and the audit trail."""
+
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from events.access.managed_keys import NOTE_USE_SECONDS
+from events.access.scopes import SCOPES
+from service.api.schemas.fields import (
+    Answer,
+    Body,
+    Moment,
+    cursor,
+    key_name,
+    limit,
+    matching,
+    next_cursor,
+    one_of,
+    opaque,
+    response_field,
+    text,
+)
+from spadille.rules import ADMIN, PLATFORM
+from spadille.rules.model import PLAYER
+
+MAX_NAME = 64
+_GAME = "2fq4c7n5mzt3w6xe"
+_KEY: dict[str, Any] = {"id": "3f9a1c20d7b4", "name": "Cashier", "scopes": ["read", "cashier"]}
+_TIMES = {"created_at": "2027-01-01T20:00:00.000Z", "expires_at": None, "last_used_at": None}
+
+
+class NewKey(Body):
+    EXAMPLE = {"name": _KEY["name"], "scopes": _KEY["scopes"]}
+    name = text(MAX_NAME, "The person or program that holds it. It is kept after the key is deleted.", required=True)
+    scopes = fields.List(
+        one_of(SCOPES, "Each route names its scope."),
+        required=True,
+        validate=validate.Length(1, len(SCOPES)),
+        metadata={"description": "What it may do. `webhooks` works only together with `read`."},
+    )
+    expires_at = Moment(metadata={"description": "By default it never does.", "format": "date-time"})
+
+
+class Key(Answer):
+    EXAMPLE = _KEY | _TIMES
+    id = response_field(fields.String, "As in `by` and in the audit trail. It is no secret.")
+    name = response_field(fields.String, "Who holds it.")
+    scopes = response_field(fields.List, "What it may do.", fields.String())
+    created_at = response_field(fields.DateTime, "When it was made.")
+    expires_at = response_field(fields.DateTime, "Null if it never does.", allow_none=True)
+    last_used_at = response_field(
+        fields.DateTime, f"Up to {NOTE_USE_SECONDS} seconds behind. Null if it is unused.", allow_none=True
+    )
+
+
+class KeyWithSecret(Key):
+    EXAMPLE = _KEY | _TIMES | {"key": "spk_3f9a1c20d7b4_k7qm2xw5..."}
+    key = response_field(
+        fields.String, "Send it as `Authorization: Bearer ...`. It is shown once: null in a repeat.", allow_none=True
+    )
+
+
+class KeyPage(Answer):
+    items = response_field(fields.List, "All of them, newest first.", fields.Nested(Key))
+    next_cursor = next_cursor()
+
+
+class Me(Answer):
+    EXAMPLE = {"role": PLATFORM, **_KEY, "manages_keys": False}
+    role = one_of((PLAYER, PLATFORM, ADMIN), "A key with `support` or `repair` is an admin's.", required=True)
+    id = response_field(fields.String, "The player's or the key's.")
+    name = response_field(fields.String, "Null for a key that `SPADILLE_KEY_NAMES` does not name.", allow_none=True)
+    scopes = response_field(fields.List, "What a key may do. A player has none.", fields.String())
+    manages_keys = response_field(fields.Boolean, "True for an admin key of the environment.")
+
+
+class AuditSearch(Schema):
+    key = opaque("Only what the key with this id did.")
+    game = matching("^[0-9a-f]{2}[a-z2-7]{14}$", "a game's id", "Only what was done to this game.")
+    cursor = cursor("^[0-9]{13}[.][A-Za-z0-9_.:-]{1,200}$")
+    limit = limit(100, 1000)
+
+
+class AuditRow(Answer):
+    EXAMPLE = {
+        "at": "2027-01-01T20:00:00.000Z",
+        "key_id": _KEY["id"],
+        "key_name": "Dana",
+        "action": "cancel",
+        "target": _GAME,
+        "game_id": _GAME,
+    }
+    at = response_field(fields.DateTime, "When.")
+    key_id = response_field(fields.String, "The key that did it, or `command-line`.")
+    key_name = key_name()
+    action = response_field(
+        fields.String,
+        "To a game, `hold`, `cancel`, `release` or `void`. To an obligation, `retry` or `resolve`. To a discrepancy, "
+        "`mark_handled`. To a key, `create_key` or `delete_key`. To a webhook, `create_webhook`, `delete_webhook`, "
+        "`rotate_secret` or `resume_webhook`. To a delivery, `resend_delivery`.",
+    )
+    target = response_field(fields.String, "The id of what it was done to. A delivery's is `WEBHOOK:DELIVERY`.")
+    game_id = response_field(fields.String, "For a game or an obligation; otherwise null.", allow_none=True)
+
+
+class AuditPage(Answer):
+    items = response_field(fields.List, "Newest first.", fields.Nested(AuditRow))
+    next_cursor = next_cursor()
