@@ -7,7 +7,8 @@ info:
     **To play:** get a token (`POST /v1/guests`, or from your platform), open or find a table, and `ante`. Then follow
     the game's events and offer the player what the view's `actions` lists: that is exactly what they may send.
 
-    **Callers.** Send `Authorization: Bearer ...` with a player's token, a platform's key or an admin's key.
+    **Callers.** Send `Authorization: Bearer ...` with a player's token, a platform's key or an admin's key. A key from
+    `POST /v1/admin/keys` may call the routes that name one of its scopes; any other gives it 403, ahead of a 404.
 
     **Values.** Amounts are whole minor units, at most 10^12 in a request. Times are RFC 3339 in UTC. Ids are opaque.
     A card is a rank (`A23456789TJQK`) and a suit (`CDHS`), such as `AS`; Jokers are `X1` to `X8`. Lists are
@@ -210,8 +211,8 @@ webhooks:
       tags:
       - Platforms
       summary: An event, sent to a webhook
-      description: Signed by Standard Webhooks. `data` is the event as the platform sees it. Deliveries may repeat, and may
-        come out of order.
+      description: Signed by Standard Webhooks. `data` is the event as the webhook's key sees it. Deliveries may repeat, and
+        may come out of order.
       security: []
       parameters:
       - in: header
@@ -256,7 +257,11 @@ paths:
       tags:
       - Players
       summary: Register a player, or get a fresh token for one
-      description: 201 for a new `external_id`. Otherwise 200, with the same id and the name as now sent.
+      description: |-
+        201 for a new `external_id`. Otherwise 200, with the same id and the name as now sent. A key without
+        `tokens` gets no token. One without `players` gets tokens for known players only, and changes no name.
+
+        Scope: `players` or `tokens`.
       security:
       - platform: []
       parameters: []
@@ -296,7 +301,10 @@ paths:
       tags:
       - Players
       summary: Find a player by the platform's own id
-      description: Find a player by the platform's own id.
+      description: |-
+        Find a player by the platform's own id.
+
+        Scope: `read`.
       security:
       - platform: []
       - admin: []
@@ -398,13 +406,69 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
+  /v1/admin/players:
+    get:
+      operationId: findPlayersByName
+      tags:
+      - Players
+      summary: Find players by the start of their name, in the order of the names
+      description: |-
+        Find players by the start of their name, in the order of the names.
+
+        Scope: `support`.
+      security:
+      - admin: []
+      parameters:
+      - in: query
+        name: name
+        description: The start of a name, in any case.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 64
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+        required: true
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^([0-9a-f]{2}){1,2500}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlayerPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /v1/players/{player_id}:
     get:
       operationId: getPlayer
       tags:
       - Players
       summary: Look at a player
-      description: Look at a player.
+      description: |-
+        Look at a player.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -438,7 +502,10 @@ paths:
       tags:
       - Players
       summary: Rename a player, suspend them, or lift a suspension
-      description: Rename a player, suspend them, or lift a suspension.
+      description: |-
+        Send `unseat` with `suspended`, or they can sit down again. Games that have started go on.
+
+        Scope: `players`.
       security:
       - platform: []
       parameters:
@@ -495,6 +562,8 @@ paths:
       description: |-
         Their games and transactions remain, under the opaque id. Play money is forfeited; other money must be withdrawn
         first. Registering the external id again makes a new player.
+
+        Scope: `players`.
       security:
       - platform: []
       parameters:
@@ -527,6 +596,63 @@ paths:
                 detail: The player is seated, is owed money or holds some.
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/players/{player_id}/sign-out:
+    post:
+      operationId: signOutPlayer
+      tags:
+      - Players
+      summary: End a player's tokens, tickets and open streams, within 2 seconds
+      description: |-
+        Their seats stay, and a later token works. A guest cannot get one, and so is gone for good.
+
+        Scope: `players`.
+      security:
+      - player: []
+      - platform: []
+      parameters:
+      - in: path
+        name: player_id
+        required: true
+        description: A player's id, or `me` for the caller.
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Empty'
   /v1/top-ups:
     post:
       operationId: topUpGuest
@@ -598,7 +724,10 @@ paths:
       tags:
       - Players
       summary: A player's balances in the built-in ledger
-      description: Money in a platform's own wallet is not here.
+      description: |-
+        Money in a platform's own wallet is not here.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -633,7 +762,10 @@ paths:
       tags:
       - Players
       summary: The entries behind a player's balances
-      description: The entries behind a player's balances.
+      description: |-
+        The entries behind a player's balances.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -686,7 +818,10 @@ paths:
       tags:
       - Players
       summary: Put money in a player's wallet
-      description: The Idempotency-Key is kept for ever. A balance stops at 10^15.
+      description: |-
+        The Idempotency-Key is kept for ever. A balance stops at 10^15.
+
+        Scope: `cashier`.
       security:
       - platform: []
       parameters:
@@ -752,7 +887,10 @@ paths:
       tags:
       - Players
       summary: Take money out of a player's wallet
-      description: The Idempotency-Key is kept for ever.
+      description: |-
+        The Idempotency-Key is kept for ever.
+
+        Scope: `cashier`.
       security:
       - platform: []
       parameters:
@@ -854,6 +992,8 @@ paths:
       description: |-
         This does not seat you: `ante` does. Only the platform may set `rake_bps` or `reserved`, or outside `CHIP` the
         `dealer`. A player may have 20 tables waiting at once.
+
+        Scope: `tables`.
       security:
       - player: []
       - platform: []
@@ -915,6 +1055,8 @@ paths:
       description: |-
         Players see public tables, and guests those for `CHIP`. The platform and admins see private ones too. Where
         `ante` or `currency` is combined with `variant` or `player`, a page may be short: go on until `next_cursor` is null.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -1009,7 +1151,10 @@ paths:
       tags:
       - Games
       summary: A table as the caller may see it, with all that a page needs after a reload
-      description: A table as the caller may see it, with all that a page needs after a reload.
+      description: |-
+        A table as the caller may see it, with all that a page needs after a reload.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -1054,6 +1199,8 @@ paths:
           description: Not Modified
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
@@ -1070,7 +1217,10 @@ paths:
       tags:
       - Games
       summary: The exact chances of the Ace, from what everyone at the table knows
-      description: The exact chances of the Ace, from what everyone at the table knows.
+      description: |-
+        The exact chances of the Ace, from what everyone at the table knows.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -1099,6 +1249,8 @@ paths:
                 $ref: '#/components/schemas/Odds'
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
@@ -1113,7 +1265,10 @@ paths:
       tags:
       - Games
       summary: The longest safe draws, here and at real tables
-      description: The longest safe draws, here and at real tables.
+      description: |-
+        The longest safe draws, here and at real tables.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -1128,6 +1283,8 @@ paths:
                 $ref: '#/components/schemas/Records'
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '429':
           $ref: '#/components/responses/RateLimited'
         '503':
@@ -1605,7 +1762,10 @@ paths:
       tags:
       - Moves
       summary: Start before the table is full
-      description: For the creator, the `host` or the platform, once `min_players` sit.
+      description: |-
+        For the creator, the `host` or the platform, once `min_players` sit.
+
+        Scope: `tables`.
       security:
       - player: []
       - platform: []
@@ -1684,6 +1844,8 @@ paths:
       description: |-
         For the creator or the `host`, at `CHIP` tables only. The house puts up their stakes. A player may have bots at 10
         live tables.
+
+        Scope: `tables`.
       security:
       - player: []
       - platform: []
@@ -1889,6 +2051,8 @@ paths:
       description: |-
         For the creator or the platform in the lobby, and for an admin at any time before the end. An admin's cancel also
         ends a hold.
+
+        Scope: `tables` or `repair`.
       security:
       - player: []
       - platform: []
@@ -1956,6 +2120,8 @@ paths:
       description: |-
         For someone at this table who may open such a table. Nobody pays until they ante there. If the rematch is open
         already, the answer has the event that opened it. One that was cancelled in its lobby is replaced.
+
+        Scope: `tables`.
       security:
       - player: []
       - platform: []
@@ -2336,6 +2502,8 @@ paths:
       description: |-
         Every viewer gets every event; a field that is secret from the caller is left out. A wait that brings nothing
         gives an empty page.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -2398,6 +2566,8 @@ paths:
                 $ref: '#/components/schemas/EventPage'
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
@@ -2418,6 +2588,8 @@ paths:
         Each message has the version as `id:` and an `Event` as `data:`, with no `event:` line. A comment comes after 15
         quiet seconds. The stream stays open after the end, for payouts and a rematch. If it closes, connect again with
         the last version that you saw: nothing is missed or repeated. A player may hold 32 streams and waits at once.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -2469,6 +2641,8 @@ paths:
                 type: string
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
@@ -2485,7 +2659,10 @@ paths:
       tags:
       - Events
       summary: Get an address that a browser's EventSource can open
-      description: The ticket in it reads only this game, as you, as often as needed.
+      description: |-
+        The ticket in it reads only this game, as you, as often as needed.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -2515,6 +2692,8 @@ paths:
           $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '413':
@@ -2537,7 +2716,10 @@ paths:
       tags:
       - Events
       summary: All that is needed to check a game that is over
-      description: '`spadille verify` plays it again from the seeds, offline.'
+      description: |-
+        `spadille verify` plays it again from the seeds, offline.
+
+        Scope: `read`.
       security:
       - player: []
       - platform: []
@@ -2566,6 +2748,8 @@ paths:
                 $ref: '#/components/schemas/Proof'
         '401':
           $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
@@ -2585,6 +2769,8 @@ paths:
       description: |-
         Store `next_cursor` in the same transaction as what you make of the events. They are kept for 72 hours by default.
         A cursor that would miss any, or is from before a restore, gets `cursor_expired`.
+
+        Scope: `read`.
       security:
       - platform: []
       - admin: []
@@ -2753,7 +2939,11 @@ paths:
       tags:
       - Platforms
       summary: Have the events of every game sent to a URL
-      description: There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order.
+      description: |-
+        There can be 10 webhooks. Deliveries follow Standard Webhooks, may repeat, and may come out of order. One that
+        is made with a key from `POST /v1/admin/keys` is sent what that key may see, and stops with that key.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -2797,7 +2987,10 @@ paths:
       tags:
       - Platforms
       summary: List the webhooks
-      description: List the webhooks.
+      description: |-
+        List the webhooks.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters: []
@@ -2820,7 +3013,10 @@ paths:
       tags:
       - Platforms
       summary: Look at a webhook and its backlog
-      description: Look at a webhook and its backlog.
+      description: |-
+        Look at a webhook and its backlog.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -2850,7 +3046,10 @@ paths:
       tags:
       - Platforms
       summary: Delete a webhook, with its deliveries
-      description: An attempt that has already started may still arrive.
+      description: |-
+        An attempt that has already started may still arrive.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -2877,7 +3076,10 @@ paths:
       tags:
       - Platforms
       summary: Send again to a webhook that answered 410, or asked for a wait
-      description: What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
+      description: |-
+        What was pending goes first. A webhook that is neither paused nor throttled stays as it is.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -2928,7 +3130,10 @@ paths:
       tags:
       - Platforms
       summary: Give a webhook a new secret
-      description: For `overlap_seconds` each delivery is signed with both the new secret and the one before it.
+      description: |-
+        For `overlap_seconds` each delivery is signed with both the new secret and the one before it.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -2979,7 +3184,10 @@ paths:
       tags:
       - Platforms
       summary: List a webhook's deliveries
-      description: It keeps the newest 50,000 that are pending, 10,000 that failed and 1,000 that were delivered.
+      description: |-
+        It keeps the newest 50,000 that are pending, 10,000 that failed and 1,000 that were delivered.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -3041,7 +3249,10 @@ paths:
       tags:
       - Platforms
       summary: Send a delivery again now, whatever its status
-      description: It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
+      description: |-
+        It keeps its `webhook-id`, and its retries start afresh. A paused or throttled webhook is resumed.
+
+        Scope: `webhooks`.
       security:
       - platform: []
       parameters:
@@ -3098,7 +3309,10 @@ paths:
       tags:
       - Admins
       summary: What is owed and has not reached its wallet, and why
-      description: What is owed and has not reached its wallet, and why.
+      description: |-
+        What is owed and has not reached its wallet, and why.
+
+        Scope: `support`.
       security:
       - admin: []
       parameters:
@@ -3139,7 +3353,10 @@ paths:
       tags:
       - Admins
       summary: Have a worker try it now
-      description: This can never pay twice. It does nothing to an obligation that is no longer owed.
+      description: |-
+        This can never pay twice. It does nothing to an obligation that is no longer owed.
+
+        Scope: `repair`.
       security:
       - admin: []
       parameters:
@@ -3195,6 +3412,8 @@ paths:
         the admin who came first. An earlier
         call to the platform's own wallet may have taken effect without an answer, so look there for the transaction too.
         A pool, and a rollback in the built-in ledger, can only be retried.
+
+        Scope: `repair`.
       security:
       - admin: []
       parameters:
@@ -3247,7 +3466,10 @@ paths:
       tags:
       - Admins
       summary: Play a game's log again from its seed, and compare every event
-      description: The game may be live. Nothing is changed.
+      description: |-
+        The game may be live. Nothing is changed.
+
+        Scope: `support`.
       security:
       - admin: []
       parameters:
@@ -3303,6 +3525,8 @@ paths:
         side bets, every loss is shared among those who gained, by the size of their gains and rounded down. Rake, bots and
         money still at stake are left out. One request reads from the newest game back, and stops once it has read 500
         games, 50,000 events or 10,000 movements: see `next_to`.
+
+        Scope: `support`.
       security:
       - admin: []
       parameters:
@@ -3358,7 +3582,10 @@ paths:
       tags:
       - Admins
       summary: The held games
-      description: Each makes no move, runs no clock and pays nothing until it is released, cancelled or voided.
+      description: |-
+        Each makes no move, runs no clock and pays nothing until it is released, cancelled or voided.
+
+        Scope: `support`.
       security:
       - admin: []
       parameters:
@@ -3399,7 +3626,10 @@ paths:
       tags:
       - Admins
       summary: Let a held game go on, with a fresh deadline, and pay what it owes
-      description: For a game in play `cancel` is safer, as its next cards may have been seen.
+      description: |-
+        For a game in play `cancel` is safer, as its next cards may have been seen.
+
+        Scope: `repair`.
       security:
       - admin: []
       parameters:
@@ -3452,8 +3682,10 @@ paths:
       tags:
       - Admins
       summary: Settle a held game that the wallet has gone on with, paying nothing
-      description: A live one is cancelled with the reason `voided` and no refunds. The same admin may ask again for the same
-        list.
+      description: |-
+        A live one is cancelled with the reason `voided` and no refunds. The same admin may ask again for the same list.
+
+        Scope: `repair`.
       security:
       - admin: []
       parameters:
@@ -3500,6 +3732,185 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Empty'
+  /v1/me:
+    get:
+      operationId: getMe
+      tags:
+      - Admins
+      summary: Who the caller is, and what they may do
+      description: Who the caller is, and what they may do.
+      security:
+      - player: []
+      - platform: []
+      - admin: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Me'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/admin/keys:
+    post:
+      operationId: createKey
+      tags:
+      - Admins
+      summary: Make a key
+      description: Only an admin key of the environment manages keys. There can be 100. The service keeps only a hash of each.
+      security:
+      - admin: []
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        description: Any text of up to 255 characters, quoted or bare, that is new for each request and the same for its retries.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyWithSecret'
+        '400':
+          $ref: '#/components/responses/MalformedJsonOrMalformedRequest'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/LimitReached'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidRequestOrIdempotencyKeyReused'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewKey'
+    get:
+      operationId: listKeys
+      tags:
+      - Admins
+      summary: List the keys that admins have made
+      description: List the keys that admins have made.
+      security:
+      - admin: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/admin/keys/{key_id}:
+    delete:
+      operationId: deleteKey
+      tags:
+      - Admins
+      summary: Delete a key
+      description: |-
+        Within 2 seconds it stops in every process, with its tickets, its streams and the webhooks that it made. The
+        players' tokens that it got go on: sign those players out.
+      security:
+      - admin: []
+      parameters:
+      - in: path
+        name: key_id
+        required: true
+        description: As the service gave it out.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/admin/audit:
+    get:
+      operationId: listAudit
+      tags:
+      - Admins
+      summary: Each change made with an admin's powers, or to keys and webhooks
+      description: |-
+        A request that changes nothing, such as a repeat, has no row.
+
+        Scope: `support`.
+      security:
+      - admin: []
+      parameters:
+      - in: query
+        name: key
+        description: Only what the key with this id did.
+        schema:
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        required: false
+      - in: query
+        name: game
+        description: Only what was done to this game.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{2}[a-z2-7]{14}$
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}[.][A-Za-z0-9_.:-]{1,200}$
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditPage'
+        '401':
+          $ref: '#/components/responses/UnauthenticatedOrTokenExpired'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/InvalidRequest'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /v1/admin/reconciliation:
     get:
       operationId: getReconciliation
@@ -3509,6 +3920,8 @@ paths:
       description: |-
         It reads the whole store while play goes on, so it takes longer as the store grows; `spadille reconcile` does the
         same with no request to time out. Each API process runs one at a time.
+
+        Scope: `support`.
       security:
       - admin: []
       parameters: []
@@ -3534,6 +3947,8 @@ paths:
       description: |-
         It then unbalances nothing, and is listed under `handled`. No money moves. Mark first, and pay once this has
         succeeded: `wrong_phase` says that another mark stands, or that only its remedy can settle this kind.
+
+        Scope: `repair`.
       security:
       - admin: []
       parameters:
@@ -3620,7 +4035,10 @@ paths:
       tags:
       - Service
       summary: Metrics, in Prometheus's text format
-      description: They cover every API and worker process of the store, so scrape one address.
+      description: |-
+        They cover every API and worker process of the store, so scrape one address.
+
+        Scope: `metrics`.
       security:
       - admin: []
       parameters: []
@@ -4054,6 +4472,11 @@ components:
         by:
           type: string
           description: Which admin key acted, if one did. For admins.
+        by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
       required:
       - reason
       - refunds
@@ -4726,6 +5149,11 @@ components:
         by:
           type: string
           description: Which admin key acted, if one did. For admins.
+        by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
       required:
       - deadline
       - number
@@ -4795,6 +5223,11 @@ components:
         by:
           type: string
           description: Which admin key acted, if one did. For admins.
+        by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
       required:
       - amount
       - player
@@ -6463,6 +6896,11 @@ components:
           maxLength: 64
           pattern: ^[^\x00-\x1f\x7f-\x9f]+$
           description: 'Shown to other players. It is free text: escape it in pages.'
+        expires_in:
+          type: integer
+          minimum: 60
+          maximum: 86400
+          description: The token's seconds; a day by default.
       required:
       - external_id
       - name
@@ -6480,12 +6918,16 @@ components:
           type: string
           description: The player's name.
         token:
-          type: string
-          description: 'Send it as `Authorization: Bearer ...`.'
+          type:
+          - string
+          - 'null'
+          description: 'Send it as `Authorization: Bearer ...`. Null only for a key without `tokens`.'
         expires_at:
-          type: string
+          type:
+          - string
+          - 'null'
           format: date-time
-          description: A day on for a platform's player, and 30 days for a guest.
+          description: By default a day on for a platform's player, and 30 days for a guest.
       required:
       - expires_at
       - id
@@ -6561,7 +7003,7 @@ components:
       properties:
         items:
           type: array
-          description: The player, or nobody.
+          description: Those who were found.
           items:
             $ref: '#/components/schemas/Player'
         next_cursor:
@@ -6584,6 +7026,9 @@ components:
         suspended:
           type: boolean
           description: A suspended player places no new stakes, but plays on and is paid.
+        unseat:
+          type: boolean
+          description: Also give up their seats at tables that have not started, with refunds.
       additionalProperties: false
       examples:
       - suspended: true
@@ -8704,6 +9149,11 @@ components:
           description: The types of event that it gets.
           items:
             type: string
+        key_id:
+          type:
+          - string
+          - 'null'
+          description: The key that it stops with. Null if one of the environment made it.
         created_at:
           type: string
           format: date-time
@@ -8720,6 +9170,7 @@ components:
       required:
       - created_at
       - id
+      - key_id
       - old_secret_expires_at
       - secret
       - types
@@ -8729,6 +9180,7 @@ components:
         url: https://platform.example/spadille
         types:
         - game_finished
+        key_id: null
         created_at: '2027-01-01T20:00:00.000Z'
         old_secret_expires_at: null
         secret: whsec_c2VjcmV0...
@@ -8746,6 +9198,11 @@ components:
           description: The types of event that it gets.
           items:
             type: string
+        key_id:
+          type:
+          - string
+          - 'null'
+          description: The key that it stops with. Null if one of the environment made it.
         created_at:
           type: string
           format: date-time
@@ -8778,6 +9235,7 @@ components:
       - created_at
       - dropped
       - id
+      - key_id
       - old_secret_expires_at
       - paused_at
       - pending
@@ -8789,6 +9247,7 @@ components:
         url: https://platform.example/spadille
         types:
         - game_finished
+        key_id: null
         created_at: '2027-01-01T20:00:00.000Z'
         old_secret_expires_at: null
         pending: 0
@@ -8997,6 +9456,11 @@ components:
         by:
           type: string
           description: Which admin key did it, as in an event's `by`.
+        by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
         at:
           type: string
           format: date-time
@@ -9005,6 +9469,7 @@ components:
       - act
       - at
       - by
+      - by_name
     Obligation:
       type: object
       properties:
@@ -9073,6 +9538,11 @@ components:
           - string
           - 'null'
           description: The admin key that resolved it, as in an event's `by`.
+        resolved_by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
         held:
           type: boolean
           description: Its game is held, so it is neither paid nor can be resolved.
@@ -9114,6 +9584,7 @@ components:
       - player
       - reason
       - resolved_by
+      - resolved_by_name
       - since
       - status
       - transaction_id
@@ -9131,6 +9602,7 @@ components:
         transaction_id: 2fq4c7n5mzt3w6xe:41:0
         debit_id: null
         resolved_by: null
+        resolved_by_name: null
         held: false
         since: '2027-01-01T20:00:00.000Z'
         attempts: 7
@@ -9301,6 +9773,11 @@ components:
           - string
           - 'null'
           description: 'The admin key of a void that was cut short: void it again.'
+        voided_by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
         status:
           type: string
           description: As in its view, or `unreadable`.
@@ -9327,12 +9804,14 @@ components:
       - since
       - status
       - voided_by
+      - voided_by_name
       - wallet
       examples:
       - game_id: 2fq4c7n5mzt3w6xe
         since: '2027-01-01T20:00:00.000Z'
         reason: import
         voided_by: null
+        voided_by_name: null
         status: playing
         wallet: platform
         currency: USD
@@ -9400,6 +9879,262 @@ components:
       required:
       - game
       - resolved
+    Me:
+      type: object
+      properties:
+        role:
+          description: A key with `support` or `repair` is an admin's.
+          anyOf:
+          - title: role
+            type: string
+            enum:
+            - player
+            - platform
+            - admin
+          - type: string
+        id:
+          type: string
+          description: The player's or the key's.
+        name:
+          type:
+          - string
+          - 'null'
+          description: Null for a key that `SPADILLE_KEY_NAMES` does not name.
+        scopes:
+          type: array
+          description: What a key may do. A player has none.
+          items:
+            type: string
+        manages_keys:
+          type: boolean
+          description: True for an admin key of the environment.
+      required:
+      - id
+      - manages_keys
+      - name
+      - role
+      - scopes
+      examples:
+      - role: platform
+        id: 3f9a1c20d7b4
+        name: Cashier
+        scopes:
+        - read
+        - cashier
+        manages_keys: false
+    NewKey:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          pattern: ^[^\x00-\x1f\x7f-\x9f]+$
+          description: The person or program that holds it. It is kept after the key is deleted.
+        scopes:
+          type: array
+          minItems: 1
+          maxItems: 9
+          description: What it may do. `webhooks` works only together with `read`.
+          items:
+            type: string
+            enum:
+            - read
+            - players
+            - tokens
+            - tables
+            - cashier
+            - metrics
+            - webhooks
+            - support
+            - repair
+            description: Each route names its scope.
+        expires_at:
+          type: string
+          description: By default it never does.
+          format: date-time
+      required:
+      - name
+      - scopes
+      additionalProperties: false
+      examples:
+      - name: Cashier
+        scopes:
+        - read
+        - cashier
+    KeyWithSecret:
+      type: object
+      properties:
+        id:
+          type: string
+          description: As in `by` and in the audit trail. It is no secret.
+        name:
+          type: string
+          description: Who holds it.
+        scopes:
+          type: array
+          description: What it may do.
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null if it never does.
+        last_used_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Up to 60 seconds behind. Null if it is unused.
+        key:
+          type:
+          - string
+          - 'null'
+          description: 'Send it as `Authorization: Bearer ...`. It is shown once: null in a repeat.'
+      required:
+      - created_at
+      - expires_at
+      - id
+      - key
+      - last_used_at
+      - name
+      - scopes
+      examples:
+      - id: 3f9a1c20d7b4
+        name: Cashier
+        scopes:
+        - read
+        - cashier
+        created_at: '2027-01-01T20:00:00.000Z'
+        expires_at: null
+        last_used_at: null
+        key: spk_3f9a1c20d7b4_k7qm2xw5...
+    Key:
+      type: object
+      properties:
+        id:
+          type: string
+          description: As in `by` and in the audit trail. It is no secret.
+        name:
+          type: string
+          description: Who holds it.
+        scopes:
+          type: array
+          description: What it may do.
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null if it never does.
+        last_used_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Up to 60 seconds behind. Null if it is unused.
+      required:
+      - created_at
+      - expires_at
+      - id
+      - last_used_at
+      - name
+      - scopes
+      examples:
+      - id: 3f9a1c20d7b4
+        name: Cashier
+        scopes:
+        - read
+        - cashier
+        created_at: '2027-01-01T20:00:00.000Z'
+        expires_at: null
+        last_used_at: null
+    KeyPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: All of them, newest first.
+          items:
+            $ref: '#/components/schemas/Key'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
+    AuditRow:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When.
+        key_id:
+          type: string
+          description: The key that did it, or `command-line`.
+        key_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
+        action:
+          type: string
+          description: To a game, `hold`, `cancel`, `release` or `void`. To an obligation, `retry` or `resolve`. To a discrepancy,
+            `mark_handled`. To a key, `create_key` or `delete_key`. To a webhook, `create_webhook`, `delete_webhook`, `rotate_secret`
+            or `resume_webhook`. To a delivery, `resend_delivery`.
+        target:
+          type: string
+          description: The id of what it was done to. A delivery's is `WEBHOOK:DELIVERY`.
+        game_id:
+          type:
+          - string
+          - 'null'
+          description: For a game or an obligation; otherwise null.
+      required:
+      - action
+      - at
+      - game_id
+      - key_id
+      - key_name
+      - target
+      examples:
+      - at: '2027-01-01T20:00:00.000Z'
+        key_id: 3f9a1c20d7b4
+        key_name: Dana
+        action: cancel
+        target: 2fq4c7n5mzt3w6xe
+        game_id: 2fq4c7n5mzt3w6xe
+    AuditPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: Newest first.
+          items:
+            $ref: '#/components/schemas/AuditRow'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null at the end.
+      required:
+      - items
+      - next_cursor
     Handled:
       type: object
       properties:
@@ -9410,16 +10145,23 @@ components:
         by:
           type: string
           description: The id of the admin's key, or `command-line`.
+        by_name:
+          type:
+          - string
+          - 'null'
+          description: That key's name, if it has one.
         note:
           type: string
           description: The admin's note.
       required:
       - at
       - by
+      - by_name
       - note
       examples:
       - at: '2027-01-01T20:00:00.000Z'
-        by: 3f9a1c20
+        by: 3f9a1c20d7b4
+        by_name: Dana
         note: Deposited 300 USD under ticket 4711.
     Discrepancy:
       type: object
@@ -10069,11 +10811,11 @@ components:
     platform:
       type: http
       scheme: bearer
-      description: One of `SPADILLE_PLATFORM_KEYS`. Keep it on your servers.
+      description: One of `SPADILLE_PLATFORM_KEYS`, or a key with the route's scope. Keep it on your servers.
     admin:
       type: http
       scheme: bearer
-      description: One of `SPADILLE_ADMIN_KEYS`.
+      description: One of `SPADILLE_ADMIN_KEYS`, or a key with the route's scope.
     ticket:
       type: apiKey
       in: query
