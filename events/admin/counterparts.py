@@ -10,7 +10,20 @@ from events.bootstrap import Container
 from events.store.heavy_reads import PacedLog
 from events.store.unreadable import Unreadable, reading
 from spadille.ids import is_player_id
-from spadille.rules import Event, stake_in
+from spadille.rules import Event, stake_in, typed
+from spadille.rules.events import (
+    AntePaid,
+    GameCancelled,
+    GameFinished,
+    GameStarted,
+    Payout,
+    PlayerLeft,
+    SideBetPlaced,
+    SideBetsClosed,
+    SideBetsSettled,
+)
+from spadille.rules.variants.assassin_ace import BuyBackPaid
+from spadille.rules.variants.who_dares_wins import DareTaken
 
 MOST_GAMES = 500
 MOST_EVENTS = 50_000
@@ -32,7 +45,7 @@ class Counterparts:
 
     def add(self, player: str, currency: str, events: list[Event]) -> None:
         flows = [flow for kind, gains in _shared_out(events) for flow in _flows(player, kind, gains)]
-        met = next((event.data["players"] for event in events if event.type == "game_started"), ())
+        met = next((data.players for data in map(typed, events) if isinstance(data, GameStarted)), [])
         if player not in met:
             return
         self.games += 1
@@ -80,26 +93,28 @@ def _shared_out(events: list[Event]) -> Iterator[tuple[str, Gains]]:
     pot = Gains()
     undecided: defaultdict[int, Gains] = defaultdict(Gains)
     decided: dict[int, Gains] = {}
-    for event in events:
-        data = event.data
-        paid = {each["player"]: each["amount"] for each in data.get("payouts") or data.get("refunds") or ()}
-        match event.type:
-            case "ante_paid" | "buy_back_paid":
-                pot[data["player"]] -= data["amount"]
-            case "player_left" | "dare_taken":
-                pot[data["player"]] += data["amount"]
-            case "side_bet_placed":
-                undecided[data["pool"]][data["player"]] -= data["amount"]
-            case "side_bets_closed":
-                decided[data["pool"]] = undecided.pop(data["pool"])
-            case "side_bets_settled":
-                decided[data["pool"]].update(paid)
-                yield "side_bets", decided[data["pool"]]
-            case "game_finished" | "game_cancelled":
+    for data in map(typed, events):
+        match data:
+            case AntePaid() | BuyBackPaid():
+                pot[data.player] -= data.amount
+            case PlayerLeft() | DareTaken():
+                pot[data.player] += data.amount
+            case SideBetPlaced():
+                undecided[data.pool][data.player] -= data.amount
+            case SideBetsClosed():
+                decided[data.pool] = undecided.pop(data.pool)
+            case SideBetsSettled():
+                decided[data.pool].update(_by_player(data.payouts))
+                yield "side_bets", decided[data.pool]
+            case GameFinished(payouts=paid) | GameCancelled(refunds=paid):
                 # A cancel refunds undecided bets together with the stakes in the pot.
-                for more in (paid, *undecided.values()):
+                for more in (_by_player(paid), *undecided.values()):
                     pot.update(more)
                 yield "pot", pot
+
+
+def _by_player(payouts: list[Payout]) -> dict[str, int]:
+    return {each["player"]: each["amount"] for each in payouts}
 
 
 def _flows(player: str, kind: str, gains: Gains) -> Iterator[tuple[str, str, int]]:

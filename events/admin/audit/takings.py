@@ -7,6 +7,7 @@ from events.projections import journal
 from spadille.accounts.movements import SIDES, Movement
 from spadille.ids import is_guest_id, is_player_id
 from spadille.rules import State, Unsound
+from spadille.rules.events import PayoutCompleted
 
 
 class Takings(NamedTuple):
@@ -49,8 +50,10 @@ def takings_of(history: History) -> Takings:
             for movement in journal.movements(state, (event,)):
                 if not well_formed(movement):
                     raise TypeError
-                if movement.type != "rake":
-                    (resolved if event.data.get("resolved") else transfers).append(movement)
+                if movement.type == "credit" and PayoutCompleted.read(event.data).resolved:
+                    resolved.append(movement)
+                elif movement.type != "rake":
+                    transfers.append(movement)
         except MALFORMED:
             raise Unsound(event.version, "its transaction is malformed") from None
     bets = [*state.bets, *(bet for pool in state.closed_pools.values() for bet in pool.bets)]
