@@ -17,8 +17,6 @@ from spadille.times import now_ms
 
 # Longer than it takes another worker to pick up the work of one that died just after the wallet had paid.
 PAYING_MS = 20_000
-# Longer than a wallet may take to answer, with time left to record that.
-CALL_MS = 10_000
 # Before the admin in the mark of something that a void wrote off, which nobody is to pay by hand.
 VOID_MARK = "void:"
 
@@ -49,9 +47,6 @@ _MARK = trail.audited(
     return {'done', by}
     """,
     "allow-oom",
-)
-_GIVE_UP = Script(
-    "redis.call('ZREM', KEYS[1], ARGV[1]) redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[2])", "allow-oom"
 )
 _REFUSALS = {
     "held": ("wrong_phase", "This game is held, so the wallet may have paid this already. Release or void the game."),
@@ -84,8 +79,8 @@ class Resolutions:
         try:
             yield by[0] if by else None
         except WalletUnavailable:
-            # With the leases of any workers that died during calls which must be over by now.
-            self._store.run(_GIVE_UP, [keys[2]], [token, now_ms() + PAYING_MS - CALL_MS])
+            # Only its own: a worker that seems dead may be frozen, and about to send.
+            self._store.call("ZREM", keys[2], token)
             raise
 
     def mark(self, obligation_id: str, by: str, hold: holds.Hold | None = None) -> str:
