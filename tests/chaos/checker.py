@@ -47,6 +47,26 @@ def feed_objections(logs, feed):
             yield f"Wrong feed: it does not have each event of {game_id} once, in order"
 
 
+def close_objections(evidence):
+    """For a service that is to tell the platform's wallet when a game has no more for a player."""
+    staked = {
+        (entry.game_id, entry.player)
+        for log in evidence.logs.values()
+        for entry in _movements(log)
+        if entry.currency != LEDGER_CURRENCY
+    }
+    closed, resolved = set(), {each.transaction_id for each in evidence.record.resolutions}
+    for entry in evidence.entries:
+        if entry.type == "close":
+            closed.add((entry.game_id, entry.player))
+        elif (
+            entry.type == "credit" and (entry.game_id, entry.player) in closed and entry.transaction_id not in resolved
+        ):
+            yield f"Early close: {entry.game_id} was closed for {entry.player} before it paid them"
+    yield from (f"Lost close: {game_id} was not closed for {player}" for game_id, player in sorted(staked - closed))
+    yield from (f"False close: {player} staked nothing in {game_id}" for game_id, player in sorted(closed - staked))
+
+
 def _judged(evidence, *checks):
     return [*evidence.record.complaints, *(objection for check in checks for objection in check(evidence))]
 

@@ -10,7 +10,7 @@ from collections import Counter
 import click
 
 from tests.chaos.callers import PATIENCE_SECONDS
-from tests.chaos.checker import feed_objections, objections, objections_after_restore, waits
+from tests.chaos.checker import close_objections, feed_objections, objections, objections_after_restore, waits
 from tests.chaos.evidence import FeedFollower
 from tests.chaos.faults import KINDS
 from tests.chaos.restoring import Restore
@@ -33,6 +33,7 @@ REPLICAS = 2
 @click.option("--only", type=click.Choice(list(KINDS)), multiple=True, help="Make only these kinds of fault.")
 @click.option("--restore/--no-restore", default=True, help="Afterwards, lose a second store and restore its backup.")
 @click.option("--witness/--no-witness", default=True, help="Have two tables in three witnessed.")
+@click.option("--close/--no-close", default=True, help="Have the platform's wallet told when a game is closed.")
 @click.option("--patience", default=PATIENCE_SECONDS, help="The seconds to wait for an answer, a clock or a payout.")
 @click.option(
     "--checkout",
@@ -41,7 +42,7 @@ REPLICAS = 2
     show_default="this one",
     help="The source of the service to run, with this checkout's Python.",
 )
-def command(seed, games, faults, tables, apis, workers, outage, only, restore, witness, patience, checkout):
+def command(seed, games, faults, tables, apis, workers, outage, only, restore, witness, close, patience, checkout):
     """Play games on loopback while processes are killed, paused and cut off. Exit 1 if anything was lost."""
     kinds = tuple(kind for kind in only or KINDS if witness or KINDS[kind][1] != "witness")
     if not kinds:
@@ -49,10 +50,14 @@ def command(seed, games, faults, tables, apis, workers, outage, only, restore, w
     # As Ctrl-C does, so that the processes of the run are stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, began = tempfile.mkdtemp(prefix="spadille-chaos-"), time.monotonic()
-    with rig(f"{folder}/faults", apis, workers, REPLICAS if faults else 0, checkout, witness) as running:
+    with rig(f"{folder}/faults", apis, workers, REPLICAS if faults else 0, checkout, witness, close) as running:
         run = Run(running, seed, Size(games, faults, tables, outage, kinds, patience), click.echo)
         evidence = run.evidence()
-        found = [*objections(evidence), *own_objections(running.service)]
+        found = [
+            *objections(evidence),
+            *own_objections(running.service),
+            *(close_objections(evidence) if close else ()),
+        ]
         # An earlier release has no feed.
         if running.reader().clients[0].send("GET", "/v1/events").status_code != 404:
             found += feed_objections(evidence.logs, FeedFollower().catch_up(running.reader()))

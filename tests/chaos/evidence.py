@@ -9,7 +9,7 @@ from tests.chaos.outside import LEDGER_CURRENCY, OUTSIDE_CURRENCY
 
 
 class Entry(NamedTuple):
-    """A line in the books of either wallet."""
+    """A line in the books of either wallet, in the order in which that wallet made them."""
 
     transaction_id: str
     type: str
@@ -77,7 +77,7 @@ def due_lists(store):
 
 
 def _entry(row, player):
-    return Entry(row["transaction_id"], row["type"], player, row["game_id"], row["amount"], row["currency"])
+    return Entry(row["transaction_id"], row["type"], player, row["game_id"], row.get("amount", 0), row["currency"])
 
 
 def items(callers, path, **query):

@@ -43,5 +43,6 @@ def plan(number, luck, twisted=True):
     if twist == "bots":
         settings["currency"] = LEDGER_CURRENCY
     elif twist == "erased at the door":
-        settings["currency"] = OUTSIDE_CURRENCY
+        # Money can still be won at a table with no ante.
+        settings |= {"currency": OUTSIDE_CURRENCY, "ante": luck.choice((0, settings["ante"]))}
     return settings, twist

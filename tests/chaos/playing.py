@@ -17,6 +17,8 @@ _RACES = {"table_full", "wrong_phase", "stale_turn", "not_your_turn", "betting_c
 _RACES |= {"already_cut", "must_roll", "not_enough_cards", "still_in"}
 # An erasure that is under way reads as a suspension.
 _ERASED = {"unauthenticated", "player_erased", "player_suspended"}
+# About as long as one takes, so that a seat can meet each of its steps.
+ERASURE_SECONDS = 0.02
 # Each takes a second, so a game with bots is cancelled after this many.
 MOST_BOT_TURNS = 6
 _ENDS = ("game_finished", "game_cancelled")
@@ -77,7 +79,11 @@ class Sitting:
     def _sit_or_be_erased(self):
         stranger = self._callers.player(10**6, in_ledger=False)
         self._people[stranger.id] = stranger
-        sit = partial(self._move, stranger, "ante", excuses=_ERASED)
+
+        def sit():
+            time.sleep(self._luck.random() * ERASURE_SECONDS)
+            self._move(stranger, "ante", excuses=_ERASED)
+
         _, erased = self._callers.together([sit, partial(self._callers.insist, erasure(stranger))])
         assert erased.ok or erased.json()["code"] == "player_busy", f"An erasure was refused: {erased.text}"
 

@@ -46,7 +46,7 @@ class Restore:
         self._wallet.trouble = lambda call, act: 422 if call["type"] == "credit" else act()
         self._each(_begin, zip(sittings, plans, strict=True))
 
-        kept, in_wallet = len(record.acknowledged), len(self._wallet.done)
+        kept, in_wallet = len(record.acknowledged), len(self._movements())
         self._back_up()
         self._wallet.mend()
         self._each(_go_on, zip(sittings, plans, strict=True))
@@ -58,7 +58,7 @@ class Restore:
         lost = read_logs(self._callers)
 
         with self._rig.stopped():
-            went_on = {call["game_id"] for call in list(self._wallet.done.values())[in_wallet:]}
+            went_on = {call["game_id"] for call in self._movements()[in_wallet:]}
             del record.acknowledged[kept:]
             self._rig.lose_the_store()
             self._run("import", self._backup)
@@ -70,6 +70,9 @@ class Restore:
         wait_for_rest(self._rig.redis.client, self._patience)
         evidence = gather(self._callers, self._rig.outside, [])
         return Outcome(evidence, {game_id: lost[game_id] for game_id in went_on}, reported)
+
+    def _movements(self):
+        return [call for call in list(self._wallet.done.values()) if call["type"] != "close"]
 
     def _sitting(self, number):
         return Sitting(self._callers, self._people, f"{self._seed}:restore", number, twisted=False, watched=False)

@@ -25,9 +25,9 @@ time.time = lambda: time.time_ns() / 1e9
 
 
 @contextlib.contextmanager
-def rig(folder, apis, workers, replicas=0, checkout=ROOT, witnessed=False):
+def rig(folder, apis, workers, replicas=0, checkout=ROOT, witnessed=False, closing=False):
     with contextlib.ExitStack() as stack:
-        yield Rig(stack, Path(folder), apis, workers, replicas, Path(checkout).resolve(), witnessed)
+        yield Rig(stack, Path(folder), apis, workers, replicas, Path(checkout).resolve(), witnessed, closing)
 
 
 class Service(Deployment):
@@ -61,7 +61,7 @@ class Service(Deployment):
 class Rig:
     """`service.api` is left out of the faults and the play: it gives the evidence."""
 
-    def __init__(self, stack, folder, apis, workers, replicas, checkout, witnessed):
+    def __init__(self, stack, folder, apis, workers, replicas, checkout, witnessed, closing):
         self.folder = folder
         self.client = Client if checkout == ROOT.resolve() else UncheckedClient
         self.store, self.queues = Store(stack, folder, replicas), Queue(stack, folder)
@@ -74,6 +74,7 @@ class Rig:
             workers=0,
             QUEUE_URL=self.queues.door.url,
             ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
+            WALLET_CLOSE="on" if closing else None,
             WITNESSES=self.witness.witness.entry_at(self.witness.url) if witnessed else None,
             **self.outside.settings(),
         )

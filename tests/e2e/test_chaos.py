@@ -9,7 +9,7 @@ import pytest
 
 from spadille.rules import VARIANT_NAMES
 from tests.chaos.admins import Resolution
-from tests.chaos.checker import feed_objections, objections, objections_after_restore
+from tests.chaos.checker import close_objections, feed_objections, objections, objections_after_restore
 from tests.chaos.command import REPLICAS, logged_errors, own_objections
 from tests.chaos.evidence import Entry
 from tests.chaos.faults import KINDS
@@ -25,14 +25,15 @@ OUTAGE_SECONDS = 5
 
 @pytest.fixture(scope="module")
 def short_run(tmp_path_factory):
-    with rig(tmp_path_factory.mktemp("chaos"), apis=2, workers=2, replicas=REPLICAS, witnessed=True) as running:
+    folder = tmp_path_factory.mktemp("chaos")
+    with rig(folder, apis=2, workers=2, replicas=REPLICAS, witnessed=True, closing=True) as running:
         run = Run(running, 1, Size(GAMES, len(KINDS), GAMES, OUTAGE_SECONDS))
         return run.evidence(), list(own_objections(running.service)), run.faults.made
 
 
 def test_games_of_every_variant_lose_nothing_under_faults(short_run):
     evidence, own, faults = short_run
-    assert objections(evidence) == own == []
+    assert objections(evidence) == list(close_objections(evidence)) == own == []
     assert len(evidence.logs) >= GAMES
     assert {"witness" in log[0]["data"] for log in evidence.logs.values()} == {True, False}
     assert faults.total() == len(KINDS)
@@ -158,6 +159,20 @@ def test_the_checker_notices_a_feed_that_skips_repeats_or_reorders(short_run):
     one, two, *rest = (event for log in logs.values() for event in log)
     feeds = ([one, two, *rest], [one, *rest], [one, one, two, *rest], [two, one, *rest])
     assert [len(list(feed_objections(logs, feed))) for feed in feeds] == [0, 1, 1, 1]
+
+
+def test_the_checker_notices_a_close_that_is_lost_false_or_early(short_run):
+    evidence = copy.deepcopy(short_run[0])
+    entries = evidence.entries
+    close = next(entry for entry in entries if entry.type == "close")
+    tamperings = {
+        "Lost close": [entry for entry in entries if entry != close],
+        "False close": [*entries, close._replace(player="a stranger")],
+        "Early close": [*entries, close._replace(type="credit")],
+    }
+    for kind, tampered in tamperings.items():
+        evidence.entries = tampered
+        assert [objection.partition(":")[0] for objection in close_objections(evidence)] == [kind]
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ import click
 
 from tests.harness.processes import RedisServer
 from tests.simulation.redis_line import SERVER_OPTIONS
-from tests.simulation.rounds import GAMES_A_ROUND, rounds
+from tests.simulation.rounds import rounds
 
 MOST_OBJECTIONS, MOST_STEPS, LONGEST_STEP = 30, 40, 400
 _GAME_ID = re.compile(r"\b[0-9a-f]{2}[a-z2-7]{14}\b")
@@ -23,21 +23,22 @@ _GAME_ID = re.compile(r"\b[0-9a-f]{2}[a-z2-7]{14}\b")
 @click.command(context_settings={"show_default": True})
 @click.option("--seed", default=1, help="Fixes everything: the tables, the cards, the faults and who goes next.")
 @click.option("--games", default=1000, type=click.IntRange(1))
-@click.option("--round", "only", type=click.IntRange(0), help=f"Play only this round of {GAMES_A_ROUND} games.")
+@click.option("--round-games", default=200, type=click.IntRange(1), help="How many are played on each new store.")
+@click.option("--round", "only", type=click.IntRange(0), help="Play only this round. The first is 0.")
 @click.option("--keep-going", is_flag=True, help="Play the other rounds after one has failed.")
 @click.option("--json", "as_json", is_flag=True)
-def command(seed, games, only, keep_going, as_json):
+def command(seed, games, round_games, only, keep_going, as_json):
     """Play games in one process, with a fault possible at every call. Exit 1 if anything was lost."""
     if os.environ.get("PYTHONHASHSEED") != "0":
         raise click.UsageError("Sets must keep one order for a run to repeat: set PYTHONHASHSEED=0.")
-    if only is not None and only * GAMES_A_ROUND >= games:
-        raise click.UsageError(f"Round {only} needs --games above {only * GAMES_A_ROUND}.")
+    if only is not None and only * round_games >= games:
+        raise click.UsageError(f"Round {only} needs --games above {only * round_games}.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # By default the collector would go through a round's trace and logs again and again.
     gc.set_threshold(100_000)
     played, faults, trace, found, failure = 0, Counter(), hashlib.sha256(), [], {}
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder, *SERVER_OPTIONS) as server:
-        for number, result in rounds(seed, games, server.port, only):
+        for number, result in rounds(seed, games, round_games, server.port, only):
             played, faults = played + result.games, faults + result.faults
             trace.update(result.trace.encode())
             found += [f"{objection} (round {number})" for objection in result.objections]
@@ -47,7 +48,9 @@ def command(seed, games, only, keep_going, as_json):
                 break
     report = {"seed": seed, "games": played, "faults": faults.total(), "kinds": dict(sorted(faults.items()))}
     report |= {"trace": trace.hexdigest(), "objections": found, **failure}
-    click.echo(json.dumps(report) if as_json else "\n".join(_lines(report, games)))
+    click.echo(
+        json.dumps(report) if as_json else "\n".join(_lines(report, f"--games {games} --round-games {round_games}"))
+    )
     sys.exit(bool(report["objections"]))
 
 
@@ -58,7 +61,7 @@ def _last_steps(result):
     return [step[:LONGEST_STEP] for step in steps[-MOST_STEPS:]]
 
 
-def _lines(report, games):
+def _lines(report, size):
     yield from (f"{name.title():<36}{report[name]}" for name in ("seed", "trace", "games", "faults"))
     yield from (f"  {name:<34}{count}" for name, count in report["kinds"].items())
     yield f"{len(report['objections'])} objections"
@@ -66,4 +69,4 @@ def _lines(report, games):
         yield from report["objections"][:MOST_OBJECTIONS]
         yield "The last steps:"
         yield from report["last_steps"]
-        yield f"Replay it: scripts/simulate --seed {report['seed']} --games {games} --round {report['round']}"
+        yield f"Replay it: scripts/simulate --seed {report['seed']} {size} --round {report['round']}"

@@ -83,6 +83,7 @@ class Network:
         if fault.startswith("paused"):
             seconds = self._luck.choice(PAUSE_SECONDS)
             scheduler.process.paused_until = scheduler.now_ns + int(seconds * 1e9)
+            scheduler.process.pauses.append((scheduler.process.paused_until, seconds))
             self._recovers_in(seconds)
             scheduler.sleep(0)
         elif fault.endswith("late"):

@@ -17,6 +17,8 @@ SIGNATURE_SECONDS = 300
 # Of the calls, while there are faults.
 MEDDLING_RATE, FORGING_RATE = 0.15, 0.01
 LONGEST_WALLET_SECONDS = 0.1
+# A payment's lease, and what is left of it after the slowest answer from Redis and the slowest call to the wallet.
+LEASE_SECONDS, LONGEST_FREEZE_SECONDS = 20, 15
 
 
 class Outside(Inbox):
@@ -26,7 +28,8 @@ class Outside(Inbox):
         super().__init__()
         self._scheduler, self._network, self._luck = scheduler, network, luck
         self.wallet, self.meddle, self.meddlers = Wallet(), None, []
-        # When the wallet last had a call about each obligation, from a caller that was still waiting.
+        # When the wallet last had a call about each obligation, from a caller that was still waiting, and that
+        # had not been frozen for longer than the guarantees allow.
         self.called_at = {}
         self._witness = product.create_witness(str(folder / "witness"))
         key = ask(self._witness, "GET", "/v1/key", {}).json()["key"]
@@ -60,11 +63,15 @@ class Outside(Inbox):
             refused = self._luck.random() < 0.7
 
         def answer():
-            if owed and self._scheduler.process is sender:
+            if owed and self._scheduler.process is sender and self._frozen_seconds(sender) <= LONGEST_FREEZE_SECONDS:
                 self.called_at[owed] = self._now()
             return 500 if refused else self._status(request, call), b""
 
         return answer
+
+    def _frozen_seconds(self, process):
+        since = self._scheduler.now_ns - LEASE_SECONDS * 10**9
+        return sum(seconds for until, seconds in process.pauses if until > since)
 
     def _now(self):
         return (EPOCH_NS + self._scheduler.now_ns) / 1e9

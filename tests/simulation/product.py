@@ -60,9 +60,9 @@ def simulated(scheduler, call):
     modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in PACKAGES]
     with contextlib.ExitStack() as stack:
         stack.enter_context(mock.patch.object(outbound, "send", send))
-        stack.enter_context(mock.patch.object(atexit, "register", lambda *_: None))
+        stack.enter_context(mock.patch.object(atexit, "register", _do_nothing))
         # Werkzeug compiles `url_for` for each route at each start, and the service never calls that.
-        stack.enter_context(mock.patch.object(Rule, "_compile_builder", lambda *_: lambda: None))
+        stack.enter_context(mock.patch.object(Rule, "_compile_builder", _builder_of_nothing))
         # Errors still reach the world's handler. The lines for requests go nowhere.
         stack.enter_context(mock.patch.object(cli, "start_logging"))
         stack.enter_context(
@@ -78,6 +78,14 @@ def simulated(scheduler, call):
                     stack.enter_context(mock.patch.object(module, name, scheduler.threading.Lock()))
         yield
     jobs._courier.cache_clear()
+
+
+def _do_nothing(*_):
+    """A mock would remember its calls, and so keep each dead process in memory."""
+
+
+def _builder_of_nothing(*_):
+    return _do_nothing
 
 
 def create_witness(folder):

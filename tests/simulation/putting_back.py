@@ -75,4 +75,4 @@ class PutBack(Restore):
     def _ahead_of(self, logs):
         """The games for which the wallet has a call that their logs lack."""
         logged = {event["data"].get("transaction_id") for log in logs.values() for event in log}
-        return {call["game_id"] for call in self._wallet.done.values() if call["transaction_id"] not in logged}
+        return {call["game_id"] for call in self._movements() if call["transaction_id"] not in logged}

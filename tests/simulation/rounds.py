@@ -7,7 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from tests.chaos.admins import Admins
-from tests.chaos.checker import PAID_WITHIN_SECONDS, feed_objections, objections, objections_after_restore
+from tests.chaos.checker import (
+    PAID_WITHIN_SECONDS,
+    close_objections,
+    feed_objections,
+    objections,
+    objections_after_restore,
+)
 from tests.chaos.evidence import FeedFollower, due_lists, gather, wait_for_rest
 from tests.chaos.playing import Sitting
 from tests.chaos.restoring import Restore
@@ -15,7 +21,6 @@ from tests.simulation.network import CALLS_ARRIVE_SECONDS, FAULT_RATE
 from tests.simulation.putting_back import PutBack
 from tests.simulation.world import simulate
 
-GAMES_A_ROUND = 200
 TABLES, PLAYERS, FUNDS = 100, 20, 10**7
 ADMINS_REST_SECONDS, FOLLOWERS_REST_SECONDS = 5, 5
 OUTAGE_SECONDS = (3, 12, 40)
@@ -31,18 +36,22 @@ class Round(NamedTuple):
     steps: list
 
 
-def rounds(seed, games, redis_port, only=None):
-    """Gives each round's number, and how it went. The second of every three has witnessed tables."""
-    for number, first in enumerate(range(0, games, GAMES_A_ROUND)):
+def rounds(seed, games, round_games, redis_port, only=None):
+    """Gives each round's number, and how it went.
+
+    The second of every three has witnessed tables, and every other one has the wallet told when a game is closed.
+    """
+    for number, first in enumerate(range(0, games, round_games)):
         if only in (None, number):
-            own_seed, numbers = f"{seed}:{number}", range(first, min(games, first + GAMES_A_ROUND))
+            own_seed, numbers = f"{seed}:{number}", range(first, min(games, first + round_games))
             if number % RESTORE_EVERY:
                 way_back = partial(PutBack, seed=own_seed, tables=min(PUT_BACK_TABLES, len(numbers)))
             else:
                 # A live backup is made by a second Redis, which is outside the simulation.
                 way_back = partial(Restore, seed=own_seed, live=False)
+            features = {"witnessed": number % 3 == 1, "closing": number % 2 == 0}
             for story in (partial(_play, own_seed, numbers), partial(_go_back, way_back)):
-                (played, found), world = simulate(own_seed, redis_port, story, witnessed=number % 3 == 1)
+                (played, found), world = simulate(own_seed, redis_port, story, **features)
                 network = world.network
                 found += world.errors.lines
                 yield number, Round(played, network.faults, found, network.trace.hexdigest(), network.steps)
@@ -91,6 +100,8 @@ def _judge(world, record, admins, feed):
     for (_, owed), told_at in admins.told.items():
         if world.outside.called_at.get(owed, 0) > told_at:
             found.append(f"Called after a resolve: the wallet was sent {owed} after an admin was told to pay it")
+    if world.closing:
+        found += close_objections(evidence)
     found += feed_objections(evidence.logs, feed.catch_up(world.reader()))
     if (reconciled := world.command("reconcile")).returncode:
         found.append(f"Reconciliation: {reconciled.stdout}{reconciled.stderr}")

@@ -38,7 +38,7 @@ _REDIS_URL = "redis://127.0.0.1:1"
 _COPY = "for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', 1) end"
 
 
-def simulate(seed, redis_port, story, *, witnessed):
+def simulate(seed, redis_port, story, *, witnessed, closing):
     """Gives what `story(world)` gives, and the world."""
     scheduler = Scheduler()
     network = Network(scheduler, random.Random(f"{seed}:network"))
@@ -49,7 +49,7 @@ def simulate(seed, redis_port, story, *, witnessed):
         line.in_place_of_sockets(),
         mock.patch.dict(os.environ, environment({"WITNESS_CLIENT_KEYS": CLIENT_KEY}), clear=True),
     ):
-        world = World(scheduler, network, random.Random(f"{seed}:world"), Path(folder), witnessed)
+        world = World(scheduler, network, random.Random(f"{seed}:world"), Path(folder), witnessed, closing)
         os.environ.update(environment(world.settings))
         with (
             product.simulated(scheduler, world.outside.call),
@@ -69,15 +69,16 @@ class Errors(logging.Handler):
 
 
 class World:
-    def __init__(self, scheduler, network, luck, folder, witnessed):
+    def __init__(self, scheduler, network, luck, folder, witnessed, closing):
         self.scheduler, self.network, self.folder, self._luck = scheduler, network, folder, luck
         self.outside, self.errors = Outside(scheduler, network, luck, folder), Errors()
-        self.witnessed = witnessed
+        self.witnessed, self.closing = witnessed, closing
         self.settings = settings_for(
             _REDIS_URL,
             ADMIN_KEYS=f"{ADMIN.token},{OTHER_ADMIN.token}",
             WALLET_URL=f"{OUTSIDE_URL}/wallet",
             WALLET_SECRET=SECRET,
+            WALLET_CLOSE="on" if closing else None,
             WITNESSES=self.outside.witness_entry if witnessed else None,
             WEBHOOK_ALLOW="127.0.0.1/32",
         )
