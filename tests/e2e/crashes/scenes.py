@@ -24,6 +24,7 @@ class Scene(NamedTuple):
     steps: tuple
     currencies: tuple = BOTH_WALLETS
     statuses: tuple = (200,)
+    witnessed: bool = False
 
     def steps_in(self, currency):
         # Only a credit or a rollback to the platform's wallet is marked as under way first.
@@ -31,7 +32,7 @@ class Scene(NamedTuple):
 
 
 class Stage:
-    """What one crash point is set up with, through an API process that has no faults."""
+    """What one crash point is set up with, through an API process that has no faults, and a witness if need be."""
 
     def __init__(self, callers, people, container, currency, wire, wires):
         self.callers, self.people, self.container, self.currency, self.wire = callers, people, container, currency, wire
@@ -128,8 +129,14 @@ def deciding_a_pool(stage):
     return stage.fatal_draw()
 
 
+def giving_up_a_lobby(stage):
+    stage.table(2, 0)
+    stage.arm()
+    return stage.move(ADMIN, "cancel")
+
+
 def falling_silent(stage):
-    stage.table(2, 1, turn_seconds=1)
+    stage.table(2, 1, turn_seconds=1, options={"dealer": 0})
     stage.arm()
     return stage.move(stage.people[1], "ante")
 
@@ -149,6 +156,7 @@ _LEDGER = (LEDGER_CURRENCY,)
 _STAKE = ("intent", "debit", "append")
 _GIVE_BACK = ("claim", "mark", "rollback", "close")
 _PAY = ("mark", "credit", "append", "finish")
+_ANSWER = ("ask the witness", "append the answer")
 
 SCENES = {
     "opening a table": Scene(opening, "api", ("append",), _LEDGER, (201,)),
@@ -165,10 +173,16 @@ SCENES = {
     "the last draw": Scene(finishing, "api", ("append",), _LEDGER),
     "leaving a lobby": Scene(leaving, "api", ("append",), _LEDGER),
     "a cancel": Scene(cancelling, "api", ("append",), _LEDGER),
-    "a rematch": Scene(rematching, "api", ("open the table", "append the link"), _LEDGER),
+    "a rematch": Scene(rematching, "api", ("ask the witness to open", "open the table", "append the link"), _LEDGER),
     "paying a winner": Scene(finishing, "worker", _PAY),
     "settling a pool": Scene(deciding_a_pool, "worker", ("append the shares", "finish", *_PAY)),
     "refunding two players": Scene(cancelling, "worker", _PAY * 2),
     "sweeping a stake": Scene(abandoning_a_stake, "worker", (*_GIVE_BACK, "finish")),
     "a missed deadline": Scene(falling_silent, "worker", ("append",), _LEDGER),
+    "a witnessed start": Scene(staking_all, "api", (*_STAKE, *_ANSWER), _LEDGER, witnessed=True),
+    "a witnessed draw": Scene(finishing, "api", ("append the call", *_ANSWER), _LEDGER, witnessed=True),
+    "a missed deadline, witnessed": Scene(
+        falling_silent, "worker", ("append the call", *_ANSWER, "finish"), _LEDGER, witnessed=True
+    ),
+    "a closing": Scene(giving_up_a_lobby, "worker", ("ask the witness", "append", "finish"), _LEDGER, witnessed=True),
 }

@@ -1,5 +1,6 @@
 """A fault before and after every step of every piece of work, judged by the chaos run's checker."""
 
+import contextlib
 import itertools
 import threading
 import time
@@ -14,8 +15,9 @@ from tests.chaos.command import own_objections
 from tests.chaos.evidence import due_lists, gather
 from tests.chaos.proxy import LOSE_COMMAND, LOSE_REPLY, PASS
 from tests.chaos.rig import rig
+from tests.chaos.witnessing import WitnessProxy
 from tests.e2e.crashes.scenes import SCENES, Stage
-from tests.e2e.crashes.tripwires import Tripwire, Tripwires, hurry, hurry_to_rest
+from tests.e2e.crashes.tripwires import Tripwire, Tripwires, WiredWitness, hurry, hurry_to_rest
 from tests.harness.client import Client, succeeded
 from tests.harness.processes import eventually
 
@@ -50,15 +52,21 @@ def points():
 class Theatre:
     """One API process and the only worker are the victims. Clients retry at a second API process."""
 
-    def __init__(self, running):
+    def __init__(self, running, stack):
         self.rig, service, outside = running, running.service, running.outside
         self.wires = {"api": Tripwires(), "worker": Tripwires()}
-        self.api = running.behind_proxy(service.add_api, **outside.settings("/api"))
-        self.worker = running.behind_proxy(service.add_worker, **outside.settings("/worker"))
+
+        def victim(role, add):
+            witness = running.witness.witness
+            way = stack.enter_context(WitnessProxy(WiredWitness(witness, self.wires[role])))
+            return running.behind_proxy(add, WITNESSES=witness.entry_at(way.url), **outside.settings(f"/{role}"))
+
+        self.api, self.worker = victim("api", service.add_api), victim("worker", service.add_worker)
         running.apis.append(self.api)
         self.api.proxy.judge, self.worker.proxy.judge = self.wires["api"].judge, self.wires["worker"].judge
         outside.judge = lambda path, text: self.wires.get(path.split("/")[1], Tripwires()).judge(text)
         self.callers = Callers([service.url], outside.wallet)
+        self._plain_callers = running.reader(self.callers.record, running.plain_api)
         self.people = [self.callers.player(10**6) for _ in range(4)]
         self._container, self._victim = service.container(), Client(self.api.url)
         # Requests at the same moment share a round trip, so one's fault would also strike the others.
@@ -66,8 +74,9 @@ class Theatre:
 
     def begin(self, point, fatal=False):
         scene, wire = SCENES[point.scene], Tripwire(point.step, SIDES.get(point.side, PASS), fatal)
+        callers = self.callers if scene.witnessed else self._plain_callers
         sent = scene.prepare(
-            Stage(self.callers, self.people, self._container, point.currency, wire, self.wires[scene.process])
+            Stage(callers, self.people, self._container, point.currency, wire, self.wires[scene.process])
         )
         if sent and scene.process == "api":
             with self._one_request:
@@ -119,8 +128,9 @@ class Theatre:
 
 @pytest.fixture(scope="module")
 def theatre(tmp_path_factory):
-    with rig(tmp_path_factory.mktemp("theatre"), apis=0, workers=0) as running:
-        theatre = Theatre(running)
+    with contextlib.ExitStack() as stack:
+        running = stack.enter_context(rig(tmp_path_factory.mktemp("theatre"), apis=0, workers=0, witnessed=True))
+        theatre = Theatre(running, stack)
         # Once with no fault, which also puts every script in Redis.
         theatre.rehearsal = [theatre.begin(each) for each in {Point(*point[:2], None, None) for point in points()}]
         eventually(lambda: all(take.wire.steps for take in theatre.rehearsal), 60)
@@ -130,8 +140,8 @@ def theatre(tmp_path_factory):
 
 
 def test_the_scenes_name_every_step_that_the_service_takes(theatre):
-    # The clock goes on ticking, one step each time.
-    counted = {take.point: take.wire.steps for take in theatre.rehearsal if take.point.scene != "a missed deadline"}
+    # The clock goes on ticking.
+    counted = {take.point: take.wire.steps for take in theatre.rehearsal if "deadline" not in take.point.scene}
     assert counted == {point: len(SCENES[point.scene].steps_in(point.currency)) for point in counted}
 
 

@@ -35,7 +35,7 @@ class Tripwire:
 
 
 class Tripwires:
-    """Those of one process. A step is a write to Redis or a call to the wallet that names the wire's subject."""
+    """Those of one process. A step is a write to Redis or a call outside that names the wire's subject."""
 
     def __init__(self):
         self.by_name = {}
@@ -47,6 +47,20 @@ class Tripwires:
         # Some later steps name the stake and not its game.
         self.by_name.update(dict.fromkeys(_NEW_INTENT.findall(text), wire))
         return wire.judge()
+
+
+class WiredWitness:
+    """For a WitnessProxy, which hangs up on an OSError. Openings and closings are steps too."""
+
+    def __init__(self, witness, wires):
+        self._witness, self._wires = witness, wires
+
+    def send(self, method, path, body):
+        verdict = self._wires.judge(path)
+        answer = verdict != LOSE_COMMAND and self._witness.send(method, path, body)
+        if verdict != PASS:
+            raise ConnectionError
+        return answer
 
 
 def hurry(store):
