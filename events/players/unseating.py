@@ -1,5 +1,7 @@
 """Taking a player out of the games that have not begun."""
 
+from contextlib import suppress
+
 from events.bootstrap import Container
 from events.projections.lobby import Search
 from events.store.holds import Held
@@ -12,6 +14,11 @@ _TOO_LATE = ("not_seated", "stale_turn", "wrong_phase")
 
 def unseat(container: Container, player: str) -> None:
     """Safe to repeat. A held table keeps its seat, and is reported once the others are done."""
+    # First, so that an ante which got past the suspension is either in a lobby or can no longer reach one.
+    for intent in container.intents.unfinished():
+        if (intent.transfer.player, intent.transfer.reason) == (player, "ante"):
+            with suppress(Held):
+                container.intents.claim(intent.work.partition, intent.transfer.transaction_id)
     held = []
     for game_id in _lobbies_of(container, player):
         try:

@@ -24,6 +24,7 @@ from tests.e2e.topologies.play import (
 from tests.e2e.topologies.servers import Cluster
 from tests.harness.client import refusal
 from tests.harness.deployment import FUNDS, Deployment
+from tests.harness.keys import key_with
 from tests.harness.processes import eventually, spadille
 from tests.harness.receiver import LOOPBACK, Receiver
 
@@ -94,6 +95,32 @@ def test_webhooks_and_the_list_of_transactions_work(service, stack):
     assert sorted(row["amount"] for row in own) == [100, 100, 200]
     everything = platform.send("GET", "/v1/transactions", headers={"Accept": "text/csv"}).text
     assert all(row["transaction_id"] in everything for row in own)
+
+
+def test_the_feed_keys_and_the_audit_trail_span_the_primaries(service, cluster, store):
+    dana, cursor = key_with(service, "read", "support", "repair"), service.admin.get("/v1/events", cursor="now")
+    tables = [
+        first(service.table, lambda table, node=node: cluster.owner(store.keys.log(table.id)) is node)
+        for node in cluster.primaries()
+    ]
+    for table in tables:
+        table.move(dana.at(service.urls[1]), "cancel")
+
+    events, page = [], cursor | {"more": True}
+    while page["more"]:
+        page = dana.get("/v1/events", cursor=page["next_cursor"], limit=2)
+        events += page["items"]
+
+    for table in tables:
+        created, cancelled = (event for event in events if event["game_id"] == table.id)
+        # The feed may show an event as it was while the game was live.
+        created["data"].setdefault("server_seed", cancelled["data"]["server_seed"])
+        assert [created, cancelled] == table.events(dana)
+    rows = dana.get("/v1/admin/audit", key=dana.id)["items"]
+    assert [(row["key_name"], row["target"]) for row in reversed(rows)] == [("Dana", table.id) for table in tables]
+    assert service.guest("Zed").id == dana.get("/v1/admin/players", name="ze")["items"][0]["id"]
+    assert service.admin.send("DELETE", f"/v1/admin/keys/{dana.id}").ok
+    eventually(lambda: dana.at(service.urls[1]).send("GET", "/v1/me").status_code == 401)
 
 
 def test_reads_follow_a_slot_that_is_moving_and_no_script_is_left_half_done(cluster, store):

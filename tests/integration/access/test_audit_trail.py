@@ -1,0 +1,188 @@
+"""One row for each change, whatever is repeated and wherever a request is cut short."""
+
+import itertools
+from types import SimpleNamespace
+
+import pytest
+
+from events.admin.audit.marks import discrepancy_id, mark_handled, stored_marks
+from events.admin.repair import holding, remedies
+from events.admin.repair.acts import acts_on
+from events.admin.repair.obligations import Obligations
+from events.store import trail
+from events.webhooks.deliveries import Deliveries, Delivery
+from events.webhooks.endpoints import Endpoints
+from spadille.ids import random_id
+from tests.harness.client import refusal
+from tests.harness.keys import KEYS, key_with
+from tests.harness.playing import Game, duel, funded
+
+AUDIT = "/v1/admin/audit"
+URL = "http://127.0.0.1:1/"
+
+
+def told(service, **query):
+    """Oldest first."""
+    return [(row["action"], row["target"]) for row in reversed(service.admin.get(AUDIT, **query)["items"])]
+
+
+def twice(client, path, body=None):
+    key = random_id()
+    client.post(path, body, key)
+    return client.post(path, body, key)
+
+
+def live(container):
+    return Game(container, [funded(container), funded(container)])
+
+
+def held(game):
+    game.container.holds.hold(game.id, "hold")
+    return game
+
+
+def test_each_repair_has_one_row_and_a_name_beside_its_key(idle):
+    container, dana = idle.container(), key_with(idle, "repair", "support", "read")
+    cancelled, owing, found = live(container), duel(container), discrepancy_id("x", must_be_fixed=False)
+    released, over, voided = (held(game(container)) for game in (live, duel, duel))
+    debt = owing.debt.id
+
+    cancel = twice(dana, f"/v1/games/{cancelled.id}/cancel")
+    twice(dana, f"/v1/admin/obligations/{debt}/retry")
+    resolved = twice(dana, f"/v1/admin/obligations/{debt}/resolve")
+    release = twice(dana, f"/v1/admin/games/{released.id}/release")
+    twice(dana, f"/v1/admin/games/{over.id}/release")
+    twice(dana, f"/v1/admin/games/{voided.id}/void")
+    mark = twice(dana, f"/v1/admin/discrepancies/{found}/handled", {"note": "Seen."})
+    dana.post(f"/v1/admin/games/{owing.id}/verify")
+    assert refusal(dana.send("POST", f"/v1/games/{cancelled.id}/cancel")) == (409, "wrong_phase")
+
+    assert told(idle, key=dana.id) == [
+        *(("cancel", cancelled.id), ("retry", debt), ("resolve", debt)),
+        *(("release", released.id), ("release", over.id), ("void", voided.id), ("mark_handled", found)),
+    ]
+    assert told(idle, game=voided.id) == [("hold", voided.id), ("void", voided.id)]
+    assert told(idle, game=voided.id, key="command-line") == [("hold", voided.id)]
+    assert [(row["key_name"], row["game_id"]) for row in dana.get(AUDIT, game=owing.id)["items"]] == [
+        ("Dana", owing.id)
+    ] * 2
+    named = [cancel["events"][0]["data"], release["events"][0]["data"], *resolved["acts"], mark]
+    assert {(each["by"], each["by_name"]) for each in named} == {(dana.id, "Dana")}
+    assert resolved["resolved_by_name"] == "Dana"
+    assert "(Dana)" in idle.admin.send("POST", f"/v1/admin/obligations/{debt}/resolve").json()["detail"]
+
+
+def test_each_change_to_a_key_or_a_webhook_has_one_row_which_outlives_the_key(idle):
+    container, key = idle.container(), key_with(idle, "read", "webhooks", name="Hooks")
+    hook = twice(key, "/v1/webhooks", {"url": URL, "types": ["deck_cut"]})["id"]
+    path, deliveries, game = f"/v1/webhooks/{hook}", Deliveries(container.store, hook), live(container)
+    deliveries.add([delivery := Delivery.of(game.id, container.log.events(game.id)[0])])
+    deliveries.pause()
+
+    for action in ("rotate-secret", "resume", f"deliveries/{delivery.id}/resend"):
+        twice(key, f"{path}/{action}")
+    key.send("DELETE", path)
+    idle.admin.send("DELETE", f"{KEYS}/{key.id}")
+
+    assert told(idle, key=key.id) == [
+        *(("create_webhook", hook), ("rotate_secret", hook), ("resume_webhook", hook)),
+        *(("resend_delivery", f"{hook}:{delivery.id}"), ("delete_webhook", hook)),
+    ]
+    assert [action for action, target in told(idle) if target == key.id] == ["create_key", "delete_key"]
+    assert {row["key_name"] for row in idle.admin.get(AUDIT, key=key.id)["items"]} == {"Hooks"}
+
+
+def test_pages_merge_the_partitions_newest_first(idle):
+    key, tables = key_with(idle, "repair"), [idle.table() for _ in range(7)]
+    for table in tables:
+        table.move(key, "cancel")
+
+    pages = [idle.admin.get(AUDIT, key=key.id, limit=3)]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(idle.admin.get(AUDIT, key=key.id, limit=3, cursor=cursor))
+
+    assert [len(page["items"]) for page in pages] == [3, 3, 1]
+    assert [row["target"] for page in pages for row in page["items"]] == [table.id for table in reversed(tables)]
+    assert told(idle, game="f" * 16) == []
+    for wrong in ({"game": "ff"}, {"cursor": "1"}, {"key": "a|b"}):
+        assert refusal(idle.admin.send("GET", AUDIT, params=wrong)) == (422, "invalid_request")
+
+
+def _cancel(container, by):
+    game = live(container)
+    return lambda: holding.cancel(container, game.id, by, None, wallet_checked=False), lambda: game.state.over
+
+
+def _release(container, by, game=live):
+    game_id = held(game(container)).id
+    return (
+        lambda: holding.release(container, game_id, by, wallet_checked=False),
+        lambda: not container.holds.is_held(game_id),
+    )
+
+
+def _release_when_over(container, by):
+    return _release(container, by, duel)
+
+
+def _void(container, by):
+    game = held(duel(container))
+    return lambda: holding.void(container, game.id, by), lambda: container.holds.void_of(game.id)
+
+
+def _retry(container, by):
+    debt = Obligations(container).find(duel(container).debt.id)
+    return lambda: remedies.retry(container, debt, by), lambda: acts_on(container.store, debt.game_id)
+
+
+def _resolve(container, by):
+    debt = Obligations(container).find(duel(container).debt.id)
+    return lambda: remedies.resolve(container, debt, by), lambda: container.resolutions.marked_by(debt.id)
+
+
+def _mark(container, by):
+    found = discrepancy_id(by, must_be_fixed=False)
+    return lambda: mark_handled(container, found, by, "Seen."), lambda: found in dict(stored_marks(container.store))
+
+
+def _delete_key(container, by):
+    keys = container.managed_keys
+    key, _ = keys.create("Dana", ["read"], None, "other", None)
+    return lambda: keys.delete(key.id, by), lambda: not keys.get(key.id)
+
+
+def _create_webhook(container, by):
+    endpoints = Endpoints(container.store, by)
+    return lambda: endpoints.create(URL, [by]), lambda: [by] in [each.types for each in endpoints.all()]
+
+
+class Crash(BaseException):
+    pass
+
+
+@pytest.mark.parametrize(
+    "change", [_cancel, _release, _release_when_over, _void, _retry, _resolve, _mark, _delete_key, _create_webhook]
+)
+def test_a_crash_after_any_trip_to_redis_leaves_a_change_with_its_row_or_neither(container, monkeypatch, change):
+    send, trips, seen = container.store._send, SimpleNamespace(left=-1), set()
+
+    def send_or_crash(commands):
+        if trips.left == 0:
+            raise Crash
+        trips.left -= 1
+        return send(commands)
+
+    monkeypatch.setattr(container.store, "_send", send_or_crash)
+    for allowed in itertools.count():
+        make, is_made = change(container, by := f"key{allowed}")
+        trips.left, crashed = allowed, False
+        try:
+            make()
+        except Crash:
+            crashed = True
+        trips.left = -1
+        seen.add((bool(is_made()), len(trail.newest(container.store, 5, key_id=by))))
+        if not crashed:
+            break
+
+    assert seen == {(False, 0), (True, 1)}
