@@ -20,6 +20,7 @@ from service.hosting.private_redis import private_redis
 from spadille.outbound import trusted
 from spadille.settings import PREFIX, Settings, SetupError, read_settings
 from spadille.storage.readiness import check_queue_at_start, explain
+from spadille.witness_client import read_witnesses
 
 READY_SECONDS = 120
 STORE_IS_FULL = explain(OutOfMemoryError(), "The store")
@@ -55,6 +56,7 @@ def running_service(
         settings = read_settings(environment)
         settings.require("platform_keys", "admin_keys", "secret")
         trusted(settings.ca_bundle)
+        read_witnesses(settings.witnesses)
         # Held here, so that clients wait in its backlog while the API restarts.
         listener = stack.enter_context(listen(host, port))
         if folder:

@@ -7,6 +7,7 @@ from service.cli.options import host_option, port_option
 from service.hosting.launching import address_of, api_command, listen
 from spadille.outbound import trusted
 from spadille.settings import read_settings
+from spadille.witness_client import read_witnesses
 
 
 @click.command("api")
@@ -17,6 +18,7 @@ def command(host: str, port: int) -> None:
     settings = read_settings(os.environ)
     settings.require("redis_url", "platform_keys", "admin_keys", "secret")
     trusted(settings.ca_bundle)
+    read_witnesses(settings.witnesses)
     open_store_for_play(settings)
     listener = listen(host, port)
     click.echo(f"The API is listening at {address_of(listener)}")

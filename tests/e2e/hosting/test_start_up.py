@@ -34,6 +34,14 @@ def test_a_missing_key_is_named(redis_server):
     assert "SPADILLE_REDIS_URL" in why_it_stops(ROLES[1], {})
 
 
+@pytest.mark.parametrize("role", ROLES, ids=lambda role: role[0])
+def test_a_witness_with_no_public_key_is_named_without_its_client_key(redis_server, role):
+    said = why_it_stops(role, settings_for(redis_server.url, WITNESSES=f"http://hunter2@127.0.0.1:{free_port()}"))
+
+    assert "SPADILLE_WITNESSES: entry 1 needs the witness's public key" in said
+    assert "hunter2" not in said
+
+
 def test_a_redis_that_is_not_there_is_reported_without_its_password():
     said = why_it_stops(ROLES[0], settings_for(f"redis://:hunter2@127.0.0.1:{free_port()}"))
 

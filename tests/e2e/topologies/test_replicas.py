@@ -12,7 +12,9 @@ from spadille.storage.store import Script
 from tests.e2e.topologies.play import frozen
 from tests.e2e.topologies.servers import HOST, DataServer
 from tests.harness.deployment import open_container, settings_for
+from tests.harness.playing import Game, funded
 from tests.harness.processes import eventually
+from tests.harness.witness import Witness
 
 KEY = "test:{replicas}:key"
 SET_ONCE = Script("return redis.call('SETNX', KEYS[1], 'set')")
@@ -82,6 +84,22 @@ def test_a_repeated_move_is_not_acknowledged_before_a_replica_has_it(replica, se
             cancel()
 
     assert [event.type for event in cancel().events] == ["game_cancelled"]
+
+
+def test_a_witness_is_not_asked_about_a_call_before_a_replica_has_it(replica, settings, stack, tmp_path):
+    witness = stack.enter_context(Witness(tmp_path / "witness"))
+    container = open_container(settings | {"WITNESSES": witness.entry})
+    game = Game(container, [funded(container), funded(container, "Bo")], options={"dealer": 1})
+
+    with frozen(replica):
+        with pytest.raises(Unconfirmed):
+            game.do(game.players[0], "draw")
+        with pytest.raises(Unconfirmed):
+            container.witnessing.finish_call(game.id, 1)
+        assert witness.game(game.id)["calls"] == 0
+
+    container.witnessing.finish_call(game.id, 1)
+    assert (game.state.call, witness.game(game.id)["calls"]) == (None, 1)
 
 
 def test_a_primary_whose_replica_is_gone_goes_on_alone_unless_redis_is_told_not_to(primary, replica, settings):
