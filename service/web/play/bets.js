@@ -93,7 +93,8 @@ export function createBets(move) {
     mayBet = isOut(shown) && isOut(live) && (mayBet || Boolean(offer(live)));
     const text = news(state);
     refresh(summary, text, () => text);
-    slip.draw(live);
+    // A bet that meets a call waits for its answer, so the slip need not close at every turn.
+    if (live.phase !== "witness") slip.draw(live);
     slip.open(mayBet && !placed && !live.waiting_for.includes(live.you.id));
     again.hidden = !mayBet || !placed;
     element.hidden = shown.status !== "playing" || Boolean(live.held) || !(text || mayBet);

@@ -8,7 +8,7 @@ import { framesOf } from "./frames.js";
 
 const FETCH_GAP_MS = 200;
 const HELD_POLL_MS = 5000;
-const WITNESS_MS = 700;
+const LOOKS_AT_A_CALL = 6;
 const STEP_MS = 100;
 // The longest that the picture may take to catch up: from rest, when already behind, and when the viewer must move.
 const CATCH_UP_MS = { fresh: 7000, behind: 1500, asked: 1000 };
@@ -45,9 +45,7 @@ export class Director {
     this.#file(events);
     if (view && view.version <= this.events.length) this.#adopt(view);
     else if (view) this.#offered = view;
-    // A call is usually answered at once, and the controls should not blink for it.
-    if (this.events.at(-1).type === "chance_called") setTimeout(() => this.#keepUp(), WITNESS_MS);
-    else this.#keepUp();
+    this.#keepUp();
   }
 
   /** Fetches the view again. A hold changes it with no event. */
@@ -82,17 +80,22 @@ export class Director {
 
   async #nextView() {
     const { api, invite, live } = this;
-    let next = this.#offered;
-    if (!next) {
-      await sleep(this.#fetchedAt + FETCH_GAP_MS - performance.now());
-      this.#fetchedAt = performance.now();
-      next = await api.get(gamePath(live.id), { invite });
-      this.#doubted = false;
-    }
+    const next = this.#offered ?? (await this.#fetchView());
     if (next.version > this.events.length)
       this.#file(await readEvents(api, live.id, { after: this.events.length, invite }));
     if (this.#offered === next) this.#offered = null;
     return next;
+  }
+
+  /** A witness usually answers at once, so its phase is shown only if it lasts. */
+  async #fetchView() {
+    for (let looks = 1; ; looks++) {
+      await sleep(this.#fetchedAt + FETCH_GAP_MS - performance.now());
+      this.#fetchedAt = performance.now();
+      const view = await this.api.get(gamePath(this.live.id), { invite: this.invite });
+      this.#doubted = false;
+      if (view.phase !== "witness" || looks === LOOKS_AT_A_CALL) return view;
+    }
   }
 
   #adopt(next) {

@@ -3,6 +3,7 @@
 import { gamePath } from "../client/api.js";
 import { checkProof } from "../client/proof.js";
 import { button, html, put, saveJson } from "../dom.js";
+import { notice } from "../notice.js";
 import { counted, inWords, nameOf } from "../table/names.js";
 import { shortKey } from "../table/terms.js";
 import { inPlayersWords } from "./refusals.js";
@@ -120,6 +121,8 @@ export function fairness(api, { view, invite, known }) {
     try {
       const proof = await api.get(`${gamePath(view.id)}/proof`, { invite });
       show(verdict(await checkProof(proof, known), view, proof, known), workings(proof, known));
+      // On a phone this panel is out of sight.
+      if (element.querySelector(".verdict.bad")) notice("This game did not check out. See Fair play.", "bad");
     } catch (problem) {
       show(html("p", { class: "bad" }, `Not checked. ${inPlayersWords(problem)}`), button("Try again", check));
     }

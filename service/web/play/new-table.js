@@ -15,7 +15,7 @@ import { sitDown } from "./seat.js";
 // Only those who ask for exactly the same table meet, so "Play now" leaves few choices.
 const MATCH = { max_players: 4, lobby_seconds: 120, matched_bets: true };
 const MATCH_IN_WORDS =
-  "Joins others who chose this game and ante, and shows you the table before you pay. It starts when four have sat down, or within two minutes if there are enough to play.";
+  "Play now joins others who chose this game and ante, and shows you the table before you pay. It starts when four have sat down, or within two minutes if there are enough to play.";
 
 const checkbox = (name, checked) => html("input", { type: "checkbox", name, checked });
 const number = (name, attributes) => html("input", { type: "number", name, required: true, ...attributes });
@@ -151,8 +151,8 @@ export function newTableForm(api, variants, player) {
     how,
     html(
       "div",
-      { class: "fields" },
-      field("Ante", amount("ante", 100), "What a seat costs"),
+      { class: "fields play-now" },
+      field("Ante, for a seat", amount("ante", 100)),
       !player.guest &&
         field(
           "Currency",
@@ -164,8 +164,9 @@ export function newTableForm(api, variants, player) {
             oninput: fitAmounts,
           }),
         ),
+      button("Play now", playNow, "primary"),
+      html("small", {}, MATCH_IN_WORDS),
     ),
-    html("div", { class: "play-now" }, button("Play now", playNow, "primary"), html("small", {}, MATCH_IN_WORDS)),
     html("h2", {}, "Or open your own table, for friends or bots"),
     html(
       "div",

@@ -9,7 +9,7 @@ def test_play_now_brings_strangers_to_one_table_and_takes_nothing_until_they_sit
     ann, bob = site.players(2)
     pages = [site.enter(ann.token, viewport=PHONE), site.enter(bob.token)]
     for page in pages:
-        page.get_by_label("Ante", exact=False).first.fill("37")
+        page.get_by_label("Ante, for a seat").fill("37")
         button(page, "Play now").click()
         expect(page.locator(".dock")).to_contain_text("or with 2 or more when the clock runs out")
     assert game_id(pages[0]) == game_id(pages[1])

@@ -1,6 +1,7 @@
 """The browser's own check of a witnessed game, on proofs that the rules make in memory."""
 
 import copy
+import itertools
 
 import pytest
 
@@ -119,7 +120,7 @@ def test_a_change_to_any_field_of_any_event_is_caught(check, sound):
 def test_tampering_after_the_game_is_named(check, sound):
     events = sound["events"]
     called = [event["version"] for event in of_type(events, "chance_called")]
-    roll, draw, turn = (slice(start - 1, end - 1) for start, end in zip(called[1:], called[2:], strict=False))
+    roll, draw, turn = (slice(start - 1, end - 1) for start, end in itertools.pairwise(called[1:]))
 
     assert check(changed(sound, "cards_drawn", "cards", lambda cards: ["AS"], 0))["flaw"] == (
         f"Events {called[2] + 1} to {called[3]} are not the ones that the witness signed for."

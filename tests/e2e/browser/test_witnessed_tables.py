@@ -106,6 +106,7 @@ def test_a_game_that_is_stopped_inside_a_call_says_what_that_may_mean(site, serv
 
     expect(page.locator(".verdict")).to_have_text("The witness answered more often than this game shows")
     expect(page.locator(".proof")).to_contain_text("counts 1 call, and the game has 0 answers")
+    expect(page.get_by_role("alert")).to_contain_text("did not check out")
 
 
 def test_a_wallets_own_words_reach_the_player_as_text(site, wallet):
