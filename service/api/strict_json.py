@@ -8,9 +8,13 @@ from spadille.rules import Refusal
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 16
+# How gzip, deflate and zstd begin. No JSON does.
+_COMPRESSED = (b"\x1f\x8b", b"x\x01", b"x^", b"x\x9c", b"x\xda", b"(\xb5/\xfd")
 
 
 def read_json(raw: bytes) -> Any:
+    if raw.startswith(_COMPRESSED):
+        raise Refusal("malformed_json", "The body is compressed. Send it with no Content-Encoding.")
     try:
         text = raw.decode(json.detect_encoding(raw))
         value = _DECODER.decode(text) if text.strip() else {}

@@ -42,7 +42,9 @@ def _refusal_for(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, NotFound):
-        return Refusal("not_found", "There is no such route. /docs lists them.")
+        stray = "//" in f"{request.path}/"
+        advice = "Its path has a slash too many, or lacks an id." if stray else "/docs lists them."
+        return Refusal("not_found", f"There is no such route. {advice}")
     if isinstance(error, MethodNotAllowed):
         return Refusal(
             "method_not_allowed", "This path does not take that method. The Allow header lists those it does."

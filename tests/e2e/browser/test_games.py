@@ -131,7 +131,10 @@ def test_a_card_in_murder_is_shown_only_to_its_drawer(site):
 
 
 def test_a_judge_votes_in_secret_and_the_vote_is_told_at_the_end(site):
-    table = site.table_that_reaches(site.players(12), lambda view: view["phase"] == "vote", variant="murder")
+    namesakes = [site.player("Ann") for _ in range(12)]
+    for seat, player in enumerate(namesakes, 1):
+        player.name = f"Ann #{seat}"
+    table = site.table_that_reaches(namesakes, lambda view: view["phase"] == "vote", variant="murder")
     judge = table.on_turn
     suspect = next(table.player(seat["id"]) for seat in table.latest["players"] if seat["status"] == "in")
     page, watching = table.page(judge), table.page(suspect)

@@ -1,5 +1,7 @@
 """A player's transactions, and their counterparts."""
 
+import codecs
+import csv
 from collections import Counter
 from itertools import count
 from random import Random
@@ -67,6 +69,16 @@ def test_the_filter_gives_a_players_rows_of_the_whole_list(api, house):
     inner = {"from": hers[-2]["at"], "to": hers[1]["at"]}
     assert listed(api, player=ann.id, **inner) == [row for row in hers if inner["from"] <= row["at"] < inner["to"]]
     assert refusal(api.platform.send("GET", "/v1/transactions", params={"player": "user-1"})) == (404, "not_found")
+
+
+def test_a_players_csv_for_excel_keeps_their_letters(api):
+    zoe = api.platform.post("/v1/players", {"external_id": "Zoë", "name": "Zoë"})["id"]
+    api.platform.post(f"/v1/players/{zoe}/deposits", {"amount": 7, "currency": "USD"})
+
+    sheet = api.platform.send("GET", "/v1/transactions", params={"player": zoe, "format": "excel"}).content
+
+    assert sheet.startswith(codecs.BOM_UTF8)
+    assert [row["external_id"] for row in csv.DictReader(sheet.decode("utf-8-sig").splitlines())] == ["Zoë"]
 
 
 def test_a_page_costs_the_same_however_many_rows_there_are(container, monkeypatch):

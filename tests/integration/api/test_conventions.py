@@ -1,5 +1,7 @@
+import gzip
 import json
 import random
+import zlib
 
 import pytest
 
@@ -95,6 +97,19 @@ def test_null_for_an_optional_field_is_as_if_it_were_left_out(api):
 )
 def test_null_does_not_excuse_a_misspelt_or_required_field(api, path, body, pointer):
     assert [error["pointer"] for error in api.platform.send("POST", path, body).json()["errors"]] == [pointer]
+
+
+@pytest.mark.parametrize(("encoding", "compress"), [("gzip", gzip.compress), ("deflate", zlib.compress)])
+def test_a_compressed_body_is_refused_as_that(api, encoding, compress):
+    answer = api.platform.send("POST", "/v1/games", data=compress(b"{}"), headers={"Content-Encoding": encoding})
+
+    assert (refusal(answer), "compressed" in answer.json()["detail"]) == ((400, "malformed_json"), True)
+
+
+@pytest.mark.parametrize("path", ["/v1/games/", "/v1/games//events", "/docs/", "/admin/"])
+def test_a_stray_slash_is_named(api, path):
+    assert "slash" in api.platform.send("GET", path).json()["detail"]
+    assert "slash" not in api.platform.send("GET", "/v1/nothing").json()["detail"]
 
 
 def test_a_cache_busting_parameter_is_ignored(api):

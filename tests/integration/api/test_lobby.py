@@ -1,7 +1,12 @@
+from unittest import mock
+
 import pytest
 
+from events.handlers import commands
 from service.api.table_opening import MAX_OPEN_TABLES
 from spadille.ids import new_game_id
+from spadille.rules import TABLE, Command
+from spadille.times import DAY_MS, now_ms
 from tests.harness.client import at_once, refusal
 from tests.harness.deployment import FUNDS
 from tests.harness.tables import Table
@@ -196,12 +201,18 @@ def test_records_rank_the_longest_safe_draws_of_public_tables(own_api):
     assert {each["game_id"] for each in service.guest().get("/v1/records")["items"]} == {None}
 
 
-def test_a_rematch_that_was_cancelled_in_its_lobby_is_replaced_once(api):
+@pytest.mark.parametrize("expired", [False, True])
+def test_a_rematch_that_was_cancelled_in_its_lobby_is_replaced_once(api, expired):
     table = api.started()
     table.knock_out()
     ann, ben = table.players
     first = table.move(ann, "rematch", "key")["game"]["rematch"]
-    ann.post(f"/v1/games/{first}/cancel")
+    if expired:
+        with mock.patch.object(commands, "now_ms", return_value=now_ms() + DAY_MS):
+            api.container().commands.submit(first, Command("tick", TABLE, {}, 0))
+    else:
+        ann.post(f"/v1/games/{first}/cancel")
+    assert (ann.get(f"/v1/games/{first}")["cancel_reason"] == "lobby_expired") == expired
 
     assert table.move(ann, "rematch", "key")["events"][0]["data"] == {"game_id": first}
     second = table.move(ben, "rematch")["game"]["rematch"]
