@@ -81,8 +81,9 @@ def test_an_old_backup_restores_the_recorded_store_whose_read_models_are_todays(
     before = contents(recorded)
     ran(recorded, "rebuild")
     after = contents(recorded)
-    # The lobby and the journal have gained indexes, and nothing else may change.
-    assert {name.partition("}:")[2] for name in after.keys() ^ before.keys()} == {"journal:players"}
+    # The lobby, the journal and the players' names have gained indexes, and nothing else may change.
+    gained = {name.partition("}:")[2] for name in after.keys() ^ before.keys()}
+    assert gained == {"journal:players", "names", "names:placed"}
     for name in (name for name in before if after[name] != before[name]):
         assert name.endswith(":lobby")
         assert set(before[name][0]) < set(after[name][0])

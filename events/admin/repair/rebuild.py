@@ -73,6 +73,9 @@ class _Rebuild:
                     self._result.skip(name)
         for partition in counted(partitions, progress, "Indexing the journal by player", len(partitions)):
             self._result.corrections += fill_index(self._store, partition)
+        players = self._container.players
+        for player in counted(players.everyone(), progress, "Indexing players by name"):
+            self._result.corrections += players.index_name(player)
         return self._result
 
     def _drop_unless_sorted_set(self, key: str) -> None:

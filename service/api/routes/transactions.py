@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Response
 
+from events.access.scopes import READ
 from events.admin import transactions as statement
 from events.bootstrap import Container
 from service.api.calls import Call, page
@@ -30,6 +31,7 @@ routes = Routes("Platforms")
 @routes.add(
     "GET /v1/transactions",
     who=STAFF,
+    scope=READ,
     query=contract.TransactionSearch,
     answers={200: (contract.PlatformTransactionPage, "text/csv")},
     errors=("not_found",),

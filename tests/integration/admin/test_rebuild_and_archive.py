@@ -60,6 +60,14 @@ def test_read_models_that_were_wiped_come_back_exactly_and_nothing_else_changes(
     assert contents(busy) == before
 
 
+def test_players_from_before_the_search_by_name_are_found_after_a_rebuild(container):
+    ann, names = funded(container, "Ann"), container.players.names
+    names.put(ann, None)
+
+    assert ran(container, "rebuild")["corrections"] == 1
+    assert names.page("an", b"", 10) == ([ann], None)
+
+
 def test_stale_and_senseless_members_go(container):
     game = duel(container).pay()
     before, redis, nowhere = contents(container), container.store.redis, game.id[:2] + "a" * 14

@@ -99,6 +99,7 @@ def platforms_work(house, try_out):
 def admins_work(house, try_out):
     parts, table, player = house.container(), house.started(), house.player()
     parts.holds.hold(table.id, "hold")
+    try_out("createKey", house.admin)
     try_out("releaseGame", house.admin, game_id=table.id)
     parts.store.call("HINCRBY", parts.store.keys.of_player(player.id, "balances"), "USD", 7)
     fault = house.admin.get("/v1/admin/reconciliation")["discrepancies"][0]
