@@ -1,82 +1,109 @@
 // The console's way in: asks for an admin key, and shows the page that the address names.
 // The key is kept by this tab only, and is never part of an address.
 
-import { Api } from "../client/api.js";
 import { tabStore } from "../client/storage.js";
 import { button, closeSheets, field, form, html, put } from "../dom.js";
 import { notice, noticeFailures } from "../notice.js";
 import { loadCurrencies } from "../table/money.js";
+import { AdminApi } from "./access.js";
+import { auditPage } from "./audit.js";
 import { debtsPage } from "./debts.js";
 import { holdsPage } from "./holds.js";
+import { keysPage } from "./keys.js";
+import { actor, link, sheet } from "./listing.js";
 import { reconciliationPage } from "./reconciliation.js";
 import { replayPage } from "./replay.js";
 import { searchPage } from "./search.js";
 
 const KEY = "spadille.admin-key";
+// A page with no scope is for those who manage keys.
 const PAGES = {
-  games: { label: "Games", build: (api, place) => (place.game ? replayPage(api, place) : searchPage(api, place)) },
-  debts: { label: "Debts", build: debtsPage },
-  holds: { label: "Holds", build: holdsPage },
-  reconciliation: { label: "Reconciliation", build: reconciliationPage },
+  games: { label: "Games", scope: "read", build: (api, place) => (place.game ? replayPage : searchPage)(api, place) },
+  debts: { label: "Debts", scope: "support", build: debtsPage },
+  holds: { label: "Holds", scope: "support", build: holdsPage },
+  reconciliation: { label: "Reconciliation", scope: "support", build: reconciliationPage },
+  audit: { label: "Audit trail", scope: "support", build: auditPage },
+  keys: { label: "Keys", build: keysPage },
 };
-const api = new Api(tabStore.getItem(KEY));
+const api = new AdminApi(tabStore.getItem(KEY));
 let visits = 0;
 
-async function signIn({ key }) {
-  try {
-    await new Api(key.trim()).get("/v1/admin/obligations", { limit: 1 });
-  } catch (problem) {
-    if (![401, 403].includes(problem.status)) throw problem;
-    return notice("That is not an admin key of this server.", "bad");
-  }
+function signIn({ key }) {
   api.token = key.trim();
-  tabStore.setItem(KEY, api.token);
-  await route();
+  return route();
+}
+
+function forgetKey() {
+  api.token = api.me = null;
+  tabStore.removeItem(KEY);
 }
 
 function signOut() {
-  api.token = null;
-  tabStore.removeItem(KEY);
+  forgetKey();
   return route();
 }
 
 function signInPage() {
   const attributes = { type: "password", name: "key", required: true, pattern: String.raw`\s*[!-~]+\s*` };
   const input = html("input", { ...attributes, autocomplete: "off", "data-first": true });
-  const hint = "One of SPADILLE_ADMIN_KEYS. If spadille serve made it, it is in keys.env in the data folder.";
+  const hint = "One that an admin made for you, or one of SPADILLE_ADMIN_KEYS: spadille serve keeps it in keys.env.";
   const door = form({}, signIn, field("Admin key", input, hint), html("button", { class: "primary" }, "Sign in"));
   return html("div", { class: "message" }, html("h1", {}, "The console"), door);
 }
 
+function turnAway(why) {
+  forgetKey();
+  notice(why, "bad");
+  return signInPage();
+}
+
 function troublePage(problem) {
   if (problem.name !== "Problem") throw problem;
-  if (problem.status === 401) signOut();
-  return html("div", { class: "message" }, html("p", { class: "bad" }, problem.message), button("Try again", route));
+  if (problem.status === 401) return turnAway("This server does not know that key. It may be deleted or expired.");
+  const ways = html("div", { class: "row" }, button("Try again", route), link({}, "Back to the start"));
+  return html("div", { class: "message" }, html("p", { class: "bad" }, problem.message), ways);
+}
+
+const isOpen = ({ scope }) => (scope ? api.may(scope) : api.me.manages_keys);
+
+/** An address with nothing in it leads to the first page that the key can use. */
+function pageNamed(place) {
+  if (Object.hasOwn(PAGES, place.page)) return PAGES[place.page];
+  return (!Object.keys(place).length && Object.values(PAGES).find(isOpen)) || PAGES.games;
+}
+
+async function pageAt(place) {
+  await Promise.all([api.identify(), loadCurrencies(api)]);
+  if (api.me.role !== "admin") return turnAway("That is not an admin key: it needs the scope “support” or “repair”.");
+  tabStore.setItem(KEY, api.token);
+  const page = pageNamed(place);
+  if (isOpen(page)) return page.build(api, { ...place, reload: route });
+  const needed = page.scope ? `a key with the scope “${page.scope}”` : "one of SPADILLE_ADMIN_KEYS";
+  const why = `This page needs ${needed}. Your key's scopes are: ${api.me.scopes.join(", ")}.`;
+  return sheet(page.label, null, html("p", {}, why));
+}
+
+function tabs(current) {
+  const tab = ([name, page]) =>
+    isOpen(page) && html("a", { href: `#page=${name}`, "aria-current": page === current && "page" }, page.label);
+  return [Object.entries(PAGES).map(tab), html("small", {}, actor(api.me.id, api.me.name))];
 }
 
 async function route() {
   const visit = ++visits;
   const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const current = Object.hasOwn(PAGES, place.page) ? place.page : "games";
-  const tab = ([name, { label }]) =>
-    html("a", { href: `#page=${name}`, "aria-current": name === current && "page" }, label);
-  put(
-    document.getElementById("nav"),
-    api.token && [Object.entries(PAGES).map(tab), button("Sign out", signOut, "quiet")],
-  );
-
-  const page = api.token
-    ? await loadCurrencies(api)
-        .then(() => PAGES[current].build(api, { ...place, reload: route }))
-        .catch(troublePage)
-    : signInPage();
+  const page = api.token ? await pageAt(place).catch(troublePage) : signInPage();
   if (visit !== visits) return;
   closeSheets();
+  put(
+    document.getElementById("nav"),
+    api.token && [api.me && tabs(pageNamed(place)), button("Sign out", signOut, "quiet")],
+  );
   put(document.getElementById("page"), page);
   page.dispatchEvent(new Event("shown"));
   page.querySelector("[data-first]")?.focus({ preventScroll: true });
 }
 
 noticeFailures();
-addEventListener("hashchange", route);
+addEventListener("hashchange", () => route().then(() => scrollTo(0, 0)));
 route();

@@ -3,7 +3,13 @@
 import { button, html } from "../dom.js";
 import { notice } from "../notice.js";
 import { money } from "../table/money.js";
-import { actor, code, link, pagedListing, panel, sheet, when, words } from "./listing.js";
+import { askingButton } from "./asking.js";
+import { actor, code, gameLink, link, pagedListing, panel, playerLink, sheet, when, words } from "./listing.js";
+
+const OUTCOMES = {
+  owed: "A worker will try it now.",
+  resolved: "It is marked as paid, and the service will never pay it.",
+};
 
 function trouble({ held, attempts, last_error: error, next_attempt_at: next, acts }) {
   if (held) return ["Its game is ", link({ page: "holds" }, "held"), "."];
@@ -12,7 +18,11 @@ function trouble({ held, attempts, last_error: error, next_attempt_at: next, act
       ? `Failed attempts: ${attempts}. ${error ?? ""}`
       : "No attempt has failed. If it stays here, is a worker running?",
     next && html("div", { class: "dim" }, "Next try: ", when(next)),
-    acts.slice(-3).map((done) => html("div", { class: "dim" }, `${done.act} by ${actor(done)}, `, when(done.at))),
+    acts
+      .slice(-3)
+      .map(({ act, by, by_name: name, at }) =>
+        html("div", { class: "dim" }, act, " by ", actor(by, name), ", ", when(at)),
+      ),
   ];
 }
 
@@ -21,13 +31,24 @@ export function debtsListing(api, { player, reload }) {
   async function remedy(debt, act) {
     // After a refusal too, as it means that the debt is no longer as listed.
     const { status } = await api.post(`/v1/admin/obligations/${encodeURIComponent(debt.id)}/${act}`).finally(reload);
-    notice(status === "owed" ? "A worker will try it now." : `It is now ${status}.`);
+    notice(OUTCOMES[status] ?? `It is now ${status}.`);
   }
 
-  function resolve(debt) {
-    const sum = money(debt.amount, debt.currency);
-    const warning = `The service will never pay these ${sum}. Once this succeeds, and the wallet shows no transaction ${debt.transaction_id}, pay it yourself.`;
-    return confirm(warning) && remedy(debt, "resolve");
+  const resolution = (debt) => ({
+    title: "Mark as paid",
+    warning: [
+      `The service will never pay these ${money(debt.amount, debt.currency)}. `,
+      "Once this succeeds, and the wallet shows no transaction ",
+      code(debt.transaction_id),
+      ", pay it yourself.",
+    ],
+    act: () => remedy(debt, "resolve"),
+  });
+
+  function remedies(debt) {
+    const resolvable = debt.kind === "payout" || (debt.kind === "rollback" && debt.wallet === "platform");
+    const retry = button("Retry", () => remedy(debt, "retry"));
+    return html("div", { class: "row" }, retry, resolvable && askingButton(resolution(debt), "quiet"));
   }
 
   async function read(cursor) {
@@ -35,26 +56,19 @@ export function debtsListing(api, { player, reload }) {
     return { ...page, items: page.items.filter((debt) => !player || debt.player === player) };
   }
 
-  const resolvable = (debt) => debt.kind === "payout" || (debt.kind === "rollback" && debt.wallet === "platform");
   return pagedListing({
     headings: ["Game", "To", "Amount", "Since", "Why it waits", "Remedy"],
     read,
     cells: (debt) => [
-      link({ game: debt.game_id }, code(debt.game_id)),
-      debt.player ? link({ find: debt.player }, code(debt.player)) : "a pool of side bets",
+      gameLink(debt.game_id),
+      debt.player ? playerLink(debt.player) : "a pool of side bets",
       [
         html("b", {}, money(debt.amount, debt.currency)),
         html("div", { class: "dim" }, `${debt.kind}: ${words(debt.reason)}`),
       ],
       when(debt.since),
       trouble(debt),
-      !debt.held &&
-        html(
-          "div",
-          { class: "row" },
-          button("Retry", () => remedy(debt, "retry")),
-          resolvable(debt) && button("Mark as paid", () => resolve(debt), "quiet"),
-        ),
+      !debt.held && api.needing("repair", "This", () => remedies(debt)),
     ],
     none: "Nothing is owed.",
   });

@@ -4,7 +4,7 @@ import { html } from "../dom.js";
 import { gameOf } from "../table/games.js";
 import { money } from "../table/money.js";
 import { namesOf } from "../table/names.js";
-import { code, link, pagedListing, when } from "./listing.js";
+import { gameLink, pagedListing, when } from "./listing.js";
 
 function standing({ status, held, phase, settled }) {
   const trouble = held ? "held" : phase === "over" && !settled && "money owed";
@@ -16,7 +16,7 @@ export const gamesListing = (api, query) =>
     headings: ["Game", "Opened", "Variant", "Players", "Pot", "Status"],
     read: (cursor) => api.get("/v1/games", { ...query, cursor, limit: 25 }),
     cells: (view) => [
-      link({ game: view.id }, code(view.id)),
+      gameLink(view.id),
       when(view.created_at),
       gameOf(view).name,
       namesOf(

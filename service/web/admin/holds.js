@@ -1,31 +1,17 @@
 // Games that wait for an admin because their logs may be behind the wallet, and the ways out of a hold.
 
 import { gamePath } from "../client/api.js";
-import { button, field, form, html, openSheet } from "../dom.js";
+import { button, field, html, openSheet } from "../dom.js";
 import { notice } from "../notice.js";
 import { money } from "../table/money.js";
-import { code, link, listing, pagedListing, panel, sheet, when } from "./listing.js";
+import { askingButton } from "./asking.js";
+import { actor, gameLink, listing, pagedListing, panel, playerLink, sheet, when } from "./listing.js";
 
 const adminPath = (id) => `/v1/admin/games/${encodeURIComponent(id)}`;
 const CHECKED = "I have checked: the platform's wallet has no movement for this game that its log lacks.";
 
-/** Asks before an act that cannot be undone. `wallet` adds the check that the API wants for a platform's wallet. */
-function ask({ title, warning, wallet, act }) {
-  const send = async (fields) => {
-    const done = act(fields.checked ? { wallet_checked: true } : {});
-    // Closed either way, as a refusal would be hidden behind it.
-    await done.finally(() => dialog.close());
-  };
-  const check =
-    wallet === "platform" && field(CHECKED, html("input", { type: "checkbox", name: "checked", required: true }));
-  const dialog = openSheet(
-    title,
-    form({ class: "prose" }, send, html("p", {}, warning), check, html("button", { class: "primary" }, title)),
-  );
-}
-
 function showWrittenOff(resolved, currency) {
-  const cells = ({ player, kind, amount }) => [link({ find: player }, code(player)), kind, money(amount, currency)];
+  const cells = ({ player, kind, amount }) => [playerLink(player), kind, money(amount, currency)];
   const list = resolved.length ? listing(["Player", "What", "Amount"], resolved.map(cells)) : html("p", {}, "Nothing.");
   openSheet("Written off", html("p", {}, "The service will never pay these. Check each against the wallet."), list);
 }
@@ -33,32 +19,35 @@ function showWrittenOff(resolved, currency) {
 /** The buttons that end a hold. `game` has an `id`, `status`, `wallet` and `currency`. */
 export function holdRemedies(api, { id, status, wallet, currency }, reload) {
   const live = ["open", "playing"].includes(status);
-  const then = (words) => () => reload().then(() => notice(words));
+  const fields = () =>
+    wallet === "platform" && field(CHECKED, html("input", { type: "checkbox", name: "checked", required: true }));
+  const send = (path, { checked }, body) =>
+    api.post(path, { ...body, wallet_checked: Boolean(checked) }).finally(reload);
   const remedies = [
     live && {
       title: "Cancel and refund",
       warning:
         "Every stake goes back. For a game in play this is safer than a release, as its next cards may have been seen.",
-      wallet,
-      act: (body) => api.post(`${gamePath(id)}/cancel`, { reason: "admin", ...body }).then(then("It is cancelled.")),
+      fields,
+      act: (filled) =>
+        send(`${gamePath(id)}/cancel`, filled, { reason: "admin" }).then(() => notice("It is cancelled.")),
     },
     {
       title: "Release",
       warning: `The game ${live ? "goes on with a fresh deadline, and " : ""}pays what its log says is owed.`,
-      wallet,
-      act: (body) => api.post(`${adminPath(id)}/release`, body).then(then("It is released.")),
+      fields,
+      act: (filled) => send(`${adminPath(id)}/release`, filled).then(() => notice("It is released.")),
     },
     {
       title: "Void",
       warning: "For a game that the wallet has already gone on with. It is settled with nothing paid or refunded.",
       async act() {
-        const { resolved } = await api.post(`${adminPath(id)}/void`);
-        await reload();
+        const { resolved } = await api.post(`${adminPath(id)}/void`).finally(reload);
         showWrittenOff(resolved, currency);
       },
     },
   ];
-  return remedies.filter(Boolean).map((remedy) => button(remedy.title, () => ask(remedy)));
+  return api.needing("repair", "Ending a hold", () => remedies.map((remedy) => remedy && askingButton(remedy)));
 }
 
 export async function holdsPage(api, { reload }) {
@@ -66,11 +55,18 @@ export async function holdsPage(api, { reload }) {
     headings: ["Game", "Held since", "Status", "Wallet", "Remedy"],
     read: (cursor) => api.get("/v1/admin/holds", { cursor, limit: 50 }),
     cells: (hold) => [
-      link({ game: hold.game_id }, code(hold.game_id)),
+      gameLink(hold.game_id),
       [when(hold.since), html("div", { class: "dim" }, `Reason: ${hold.reason}`)],
       [
         hold.status,
-        hold.voided_by && html("div", { class: "bad" }, `A void by ${hold.voided_by} was cut short. Void it again.`),
+        hold.voided_by &&
+          html(
+            "div",
+            { class: "bad" },
+            "A void by ",
+            actor(hold.voided_by, hold.voided_by_name),
+            " was cut short. Void it again.",
+          ),
       ],
       hold.wallet && `${hold.wallet}, ${hold.currency}`,
       hold.status !== "unreadable" &&

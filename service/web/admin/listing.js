@@ -1,14 +1,29 @@
 // The console's sheets, panels and lists.
 
-import { button, html, put } from "../dom.js";
+import { button, form, html, put } from "../dom.js";
 
 export const when = (time) => html("time", { datetime: time }, `${time.slice(0, 19).replace("T", " ")} UTC`);
 export const link = (place, ...label) => html("a", { href: `#${new URLSearchParams(place)}` }, label);
 export const code = (text) => text && html("code", {}, text);
 export const words = (name) => name.replaceAll("_", " ");
 
+export const gameLink = (game) => game && link({ game }, code(game));
+export const playerLink = (id, name) => link({ find: id }, name && [html("bdi", {}, name), " "], code(id));
+
 /** The admin key that did something. */
-export const actor = ({ by, by_name: name }) => (name ? `${name} (${by})` : by);
+export const actor = (id, name) => (name ? [html("bdi", {}, name), ` (${id})`] : id);
+
+/** A form that puts its fields in the address, beside those of `place`. */
+export function filters(place, ...fields) {
+  function go(filled) {
+    const trimmed = Object.entries(filled).map(([name, text]) => [name, text.trim()]);
+    const hash = `#${new URLSearchParams([...Object.entries(place), ...trimmed])}`;
+    // Asking the same again reads it afresh.
+    if (hash === location.hash) dispatchEvent(new Event("hashchange"));
+    else location.assign(hash);
+  }
+  return form({ class: "search", role: "search" }, go, fields, html("button", { class: "primary" }, "Find"));
+}
 
 export const panel = (title, ...parts) =>
   html("section", { class: "panel", "aria-label": title }, html("h3", {}, title), parts);
@@ -54,7 +69,11 @@ export async function pagedListing({ headings, read, cells, none }) {
       target.disabled = true;
       await more(next).finally(() => (target.disabled = false));
     };
-    put(foot, next ? button("Show more", again) : list.hidden && html("p", { class: "dim" }, none));
+    put(
+      foot,
+      list.hidden && html("p", { class: "dim" }, next ? "None so far." : none),
+      next && button("Show more", again),
+    );
   }
   await more();
   return [list, foot];

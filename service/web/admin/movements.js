@@ -17,7 +17,9 @@ const MOVEMENTS = {
   side_bets_settled: (data) => owed(data.payouts, data.reason),
   game_finished: (data) => [...owed(data.payouts, "win"), { amount: data.rake, reason: "rake", what: "kept" }],
   game_cancelled: (data) => owed(data.refunds, "refund"),
-  payout_completed: (data) => [{ ...data, what: data.resolved ? `marked as paid by ${actor(data)}` : "paid" }],
+  payout_completed: (data) => [
+    { ...data, what: data.resolved ? ["marked as paid by ", actor(data.by, data.by_name) ?? "an admin"] : "paid" },
+  ],
 };
 
 export function createMovements(events, view) {
@@ -30,7 +32,7 @@ export function createMovements(events, view) {
   const rows = movements.map(({ version, player, what, reason, amount, transaction_id: id }) => [
     version,
     who(player),
-    `${what}: ${words(reason)}`,
+    [what, `: ${words(reason)}`],
     money(amount, view.currency),
     bots.has(player) ? "a bot has no wallet" : code(id),
   ]);

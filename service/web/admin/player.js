@@ -1,47 +1,53 @@
-// One player: who they are, and their games, debts and movements together.
+// One player: who they are, and their debts, games, movements and counterparts together.
 
 import { html } from "../dom.js";
 import { money, signedMoney } from "../table/money.js";
+import { counterpartsOf } from "./counterparts.js";
 import { debtsListing } from "./debts.js";
 import { gamesListing } from "./games.js";
-import { code, link, pagedListing, panel, when, words } from "./listing.js";
+import { code, gameLink, pagedListing, panel, when, words } from "./listing.js";
+
+export const standingOf = (player) =>
+  [player.guest ? "guest" : player.external_id, player.suspended && "suspended"].filter(Boolean);
 
 async function about(api, player) {
   const { balances } = await api.get(`/v1/players/${player.id}/wallet`);
-  const facts = [
-    player.guest ? "guest" : player.external_id,
-    player.suspended && "suspended",
-    ...Object.entries(balances).map(([currency, amount]) => money(amount, currency)),
-  ];
-  const name = html("bdi", {}, player.name ?? "An erased player");
-  return html("p", { class: "found" }, name, " ", code(player.id), " · ", facts.filter(Boolean).join(" · "));
+  const held = Object.entries(balances).map(([currency, amount]) => `balance ${money(amount, currency)}`);
+  const facts = [...standingOf(player), ...held].map((fact) => [" · ", html("bdi", {}, fact)]);
+  return html("div", { class: "found" }, html("h2", {}, player.name ?? "An erased player"), code(player.id), facts);
 }
 
 const movements = (api, { id }) =>
   pagedListing({
     headings: ["When", "What", "Amount", "Game", "Transaction"],
-    read: (cursor) => api.get(`/v1/players/${id}/transactions`, { cursor, limit: 25 }),
-    cells: ({ at, type, reason, amount, currency, to, game_id: game, transaction_id: transaction }) => [
+    read: (cursor) => api.get("/v1/transactions", { player: id, cursor, limit: 25 }),
+    cells: ({ at, type, reason, amount, currency, to, ...row }) => [
       when(at),
-      type === reason ? type : `${type}: ${words(reason)}`,
+      [
+        type === reason ? type : `${type}: ${words(reason)}`,
+        row.rolled_back && html("div", { class: "wary" }, "It came to nothing, and was rolled back."),
+        row.resolved && html("div", { class: "wary" }, "Settled by an admin, not through the wallet."),
+      ],
       signedMoney(to === `player:${id}` ? amount : -amount, currency),
-      game && link({ game }, code(game)),
-      code(transaction),
+      gameLink(row.game_id),
+      code(row.transaction_id),
     ],
-    none: "None. Money in a platform's own wallet is listed in each game.",
+    none: "None.",
   });
 
 export async function playerPanels(api, player, { status, reload }) {
   const [who, debts, games, entries] = await Promise.all([
     about(api, player),
-    debtsListing(api, { player: player.id, reload }),
+    api.needing("support", "This", () => debtsListing(api, { player: player.id, reload })),
     gamesListing(api, { status, player: player.id }),
     movements(api, player),
   ]);
+  const counterparts = api.needing("support", "This", () => counterpartsOf(api, player));
   return [
     who,
-    panel("Their debts", debts),
+    panel("Owed to them", debts),
     panel("Their games", games),
-    panel("Their movements in the ledger", entries),
+    panel("Their movements", entries),
+    panel("Their counterparts", counterparts),
   ];
 }

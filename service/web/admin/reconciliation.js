@@ -1,50 +1,50 @@
 // Whether the logs and the ledger agree, and where they do not.
 
-import { button, field, form, html, openSheet, put } from "../dom.js";
+import { button, field, html, put } from "../dom.js";
 import { money } from "../table/money.js";
-import { actor, code, link, listing, panel, sheet, when, words } from "./listing.js";
+import { askingButton } from "./asking.js";
+import { actor, code, gameLink, listing, panel, playerLink, sheet, when, words } from "./listing.js";
 
 // It reads the whole store, so it gets a long wait and is never sent again unasked.
 const PATIENCE = { answerMs: 600_000, tries: 1 };
 
-function askForNote(api, fault, runAgain) {
-  async function mark({ note }) {
-    await api
-      .post(`/v1/admin/discrepancies/${encodeURIComponent(fault.id)}/handled`, { note })
-      .finally(() => dialog.close());
-    await runAgain();
-  }
-  const dialog = openSheet(
-    "Mark as handled",
-    form(
-      { class: "prose" },
-      mark,
-      html("p", {}, fault.remedy),
-      html(
-        "p",
-        { class: "dim" },
-        "Marking moves no money. Mark first, and pay only once that has succeeded, so that no two admins both pay.",
-      ),
-      field("What is being done about it", html("input", { name: "note", required: true })),
-      html("button", { class: "primary" }, "Mark as handled"),
+const marking = (api, fault, runAgain) => ({
+  title: "Mark as handled",
+  warning: fault.remedy,
+  fields: () => [
+    html(
+      "p",
+      { class: "dim" },
+      "Marking moves no money. Mark first, and pay only once that has succeeded, so that no two admins both pay.",
     ),
-  );
-}
+    field("What is being done about it", html("input", { name: "note", required: true })),
+  ],
+  async act({ note }) {
+    await api.post(`/v1/admin/discrepancies/${encodeURIComponent(fault.id)}/handled`, { note });
+    runAgain();
+  },
+});
 
-function faults(title, items, count, onMark) {
+function faults(title, items, count, markButton) {
   const cells = (fault) => [
     [html("b", {}, words(fault.kind)), html("div", {}, fault.detail)],
-    [
-      fault.game_id && link({ game: fault.game_id }, code(fault.game_id)),
-      fault.players.map((player) => link({ find: player }, code(player))),
-      code(fault.transaction_id),
-    ]
+    [gameLink(fault.game_id), fault.players.map((player) => playerLink(player)), code(fault.transaction_id)]
       .flat()
       .map((part) => part && html("div", {}, part)),
     fault.amount !== null && fault.currency ? money(fault.amount, fault.currency) : fault.amount,
     fault.handled
-      ? [fault.handled.note, html("div", { class: "dim" }, `By ${actor(fault.handled)}, `, when(fault.handled.at))]
-      : [html("div", {}, fault.remedy), onMark && button("Mark as handled", () => onMark(fault))],
+      ? [
+          fault.handled.note,
+          html(
+            "div",
+            { class: "dim" },
+            "By ",
+            actor(fault.handled.by, fault.handled.by_name),
+            ", ",
+            when(fault.handled.at),
+          ),
+        ]
+      : [html("div", {}, fault.remedy), markButton?.(fault)],
   ];
   const more = count > items.length && html("small", {}, `The first ${items.length} of ${count}.`);
   return count > 0 && panel(title, listing(["What", "Concerns", "Amount", "Remedy"], items.map(cells)), more);
@@ -57,7 +57,7 @@ function totals(title, byCurrency) {
   return panel(title, listing(["Total", ...currencies], Object.keys(byCurrency[currencies[0]]).map(line)));
 }
 
-function report(found, onMark) {
+function report(found, markButton) {
   const checked = Object.entries(found.checked).filter(([, count]) => count > 0);
   const verdict = found.balanced
     ? "Balanced: the logs and the ledger agree."
@@ -70,7 +70,7 @@ function report(found, onMark) {
       when(found.at),
       checked.map(([name, count]) => ` · ${words(name)}: ${count}`),
     ),
-    faults("Discrepancies", found.discrepancies, found.discrepancy_count, onMark),
+    faults("Discrepancies", found.discrepancies, found.discrepancy_count, markButton),
     faults("Begun, and not in the ledger", found.unconfirmed, found.unconfirmed_count),
     faults("Handled", found.handled, found.handled_count),
     totals("The built-in ledger", found.totals),
@@ -81,7 +81,8 @@ function report(found, onMark) {
 export async function reconciliationPage(api) {
   const page = html("div");
   const show = (control, parts) => put(page, sheet("Reconciliation", control, parts));
-  const shown = (found) => report(found, (fault) => askForNote(api, fault, run));
+  const markButton = (fault) => api.needing("repair", "Marking it", () => askingButton(marking(api, fault, run)));
+  const shown = (found) => report(found, markButton);
   async function run() {
     show(null, html("p", { class: "dim" }, "Reading every log and wallet…"));
     const failed = (problem) => html("p", { class: "bad" }, problem.message);

@@ -9,25 +9,37 @@ import { money } from "../table/money.js";
 import { nameOf } from "../table/names.js";
 import { sceneAfter } from "../table/scene.js";
 import { createTable } from "../table/table.js";
+import { askingButton } from "./asking.js";
+import { auditListing } from "./audit.js";
 import { holdRemedies } from "./holds.js";
-import { actor, code, link, listing, panel, when } from "./listing.js";
+import { actor, code, link, listing, panel, playerLink, when, words } from "./listing.js";
 import { createMovements } from "./movements.js";
 import { createTimeline } from "./timeline.js";
 
 const FETCH_GAP_MS = 60;
-const OUTSIDERS = { platform: "the platform", table: "the clock" };
+const OUTSIDERS = { platform: "the platform", table: "the table itself", admin: "an admin" };
 
 function verification(api, gameId) {
-  const verdict = html("p", { class: "verdict", role: "status" });
+  const verdict = html("div", { class: "verdict", role: "status" });
   async function verify() {
-    const { sound, version, reason } = await api.post(`/v1/admin/games/${encodeURIComponent(gameId)}/verify`);
-    verdict.className = `verdict ${sound ? "good" : "bad"}`;
+    const {
+      sound,
+      version,
+      reason,
+      witness,
+      doubts = [],
+    } = await api.post(`/v1/admin/games/${encodeURIComponent(gameId)}/verify`);
+    verdict.className = `verdict ${!sound ? "bad" : doubts.length ? "wary" : "good"}`;
+    const signed = witness ? ", and the witness signed each of its answers" : "";
     put(
       verdict,
-      sound ? `Sound: the rules give exactly these ${version} events.` : `Unsound at event ${version}: ${reason}`,
+      sound
+        ? `Sound: the rules give exactly these ${version} events${signed}.`
+        : `Unsound at event ${version}: ${reason}`,
+      doubts.map((doubt) => html("p", {}, doubt)),
     );
   }
-  return { verdict, control: button("Verify", verify, "primary") };
+  return { verdict, control: api.needing("support", "Verifying", () => button("Verify", verify, "primary")) };
 }
 
 function players(view) {
@@ -36,7 +48,7 @@ function players(view) {
     return [
       player.seat,
       nameOf(view, player.id),
-      player.bot ? "a bot" : link({ find: player.id }, code(player.id)),
+      player.bot ? "a bot" : playerLink(player.id),
       code(player.external_id),
       result && money(result.staked, view.currency),
       result && money(result.won, view.currency),
@@ -46,7 +58,7 @@ function players(view) {
   return panel("Players", list);
 }
 
-function createReplay(api, view, events) {
+function createReplay(api, view, events, acts) {
   const table = createTable();
   const movements = createMovements(events, view);
   const timeline = createTimeline(events, view, show);
@@ -76,7 +88,7 @@ function createReplay(api, view, events) {
     for (const kind of ["click", "keyup", "touchend"]) part.addEventListener(kind, remember);
   }
 
-  const stage = html("div", {}, table.element, timeline.scrubber, movements.element, players(view));
+  const stage = html("div", {}, table.element, timeline.scrubber, movements.element, players(view), acts);
   return { step: timeline.step, element: html("div", { class: "replay" }, stage, timeline.element) };
 }
 
@@ -85,14 +97,14 @@ function outcome(view, events) {
   const cancel = events.find((event) => event.type === "game_cancelled");
   if (!cancel) return html("p", {}, whyItEnded(view, events));
   const who = cancel.data.by
-    ? `the admin key ${actor(cancel.data)}`
-    : (OUTSIDERS[cancel.actor] ?? `its creator, ${cancel.actor}`);
+    ? ["the admin key ", actor(cancel.data.by, cancel.data.by_name)]
+    : (OUTSIDERS[cancel.actor] ?? ["the player ", playerLink(cancel.actor)]);
   return html(
     "p",
     {},
-    `Cancelled by ${who}, `,
+    ["Cancelled by ", who, ", "],
     when(cancel.at),
-    cancel.data.reason && `. Reason: ${cancel.data.reason}`,
+    cancel.data.reason && `. Reason: ${words(cancel.data.reason)}`,
     ".",
   );
 }
@@ -119,11 +131,11 @@ export async function replayPage(api, { game: gameId, at, reload }) {
     return sheet("A damaged game", code(gameId), control, verdict, advice);
   }
 
-  async function cancel() {
-    if (!confirm("Cancel this game and refund every stake? This cannot be undone.")) return;
-    await api.post(`${gamePath(gameId)}/cancel`, { reason: "admin" }).finally(reload);
-  }
-
+  const cancelling = {
+    title: "Cancel and refund",
+    warning: "The game ends, and every stake goes back. This cannot be undone.",
+    act: () => api.post(`${gamePath(gameId)}/cancel`, { reason: "admin" }).finally(reload),
+  };
   const saveProof = async () => saveJson(`proof-${gameId}.json`, await api.get(`${gamePath(gameId)}/proof`));
 
   const over = view.phase === "over";
@@ -138,14 +150,17 @@ export async function replayPage(api, { game: gameId, at, reload }) {
     when(view.created_at),
     ` · ante ${money(view.ante, view.currency)} · ${view.status}${view.held ? " and held" : ""}, `,
     standing,
+    view.witness && html("div", {}, "Witnessed by the key ", code(view.witness.key)),
   ];
   const controls = [
-    !view.settled && button("Refresh", reload),
-    view.held ? holdRemedies(api, view, reload) : !over && button("Cancel and refund", cancel),
+    button("Refresh", reload),
+    view.held && holdRemedies(api, view, reload),
+    !view.held && !over && api.needing("repair", "Cancelling", () => askingButton(cancelling)),
     over && button("Save the proof", saveProof),
     control,
   ];
-  const replay = createReplay(api, view, events);
+  const acts = await api.needing("support", "This", () => auditListing(api, { game: gameId }));
+  const replay = createReplay(api, view, events, panel("What admins did", acts));
   const page = sheet(gameOf(view).name, facts, controls, over && outcome(view, events), verdict, replay.element);
   // The list of events can scroll to its place only once it is on the screen.
   page.addEventListener("shown", () => replay.step(Number(at)));

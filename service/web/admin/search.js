@@ -1,10 +1,10 @@
-// Finds games: by a game's id, a player's id or the platform's own id for a player. With no search, the newest.
+// Finds a game by its id, and a player by their name or either of their ids. With no search, the newest games.
 
 import { gamePath } from "../client/api.js";
-import { field, form, html, select } from "../dom.js";
+import { field, html, select } from "../dom.js";
 import { gamesListing } from "./games.js";
-import { panel, sheet } from "./listing.js";
-import { playerPanels } from "./player.js";
+import { filters, pagedListing, panel, playerLink, sheet } from "./listing.js";
+import { playerPanels, standingOf } from "./player.js";
 
 const STATUSES = ["open", "playing", "finished", "cancelled"];
 
@@ -12,35 +12,49 @@ function orNothing(problem) {
   if (![404, 422].includes(problem.status)) throw problem;
 }
 
-async function findPlayer(api, text) {
-  const known = await api.get("/v1/players", { external_id: text }).catch(orNothing);
-  return known?.items[0] ?? api.get(`/v1/players/${encodeURIComponent(text)}`).catch(orNothing);
+// The service's own id comes first, as links use it and a platform may give any text as an external id.
+const withId = async (api, text) =>
+  (await api.get(`/v1/players/${encodeURIComponent(text)}`).catch(orNothing)) ??
+  (await api.get("/v1/players", { external_id: text }).catch(orNothing))?.items[0];
+
+async function withName(api, name) {
+  const read = (cursor) => api.get("/v1/admin/players", { name, cursor, limit: 25 });
+  const first = api.may("support") && (await read().catch(orNothing));
+  if (!first?.items?.length && !first?.next_cursor) return null;
+  const list = await pagedListing({
+    headings: ["Player", "Known as"],
+    read: (cursor) => (cursor ? read(cursor) : first),
+    cells: (player) => [playerLink(player.id, player.name), standingOf(player).join(", ")],
+    none: "Nobody.",
+  });
+  return panel("Players with such a name", list);
 }
 
 async function matches(api, { find, status, reload }) {
   if (!find) return panel("Newest games", await gamesListing(api, { status }));
-  const player = await findPlayer(api, find);
-  if (player) return playerPanels(api, player, { status, reload });
   // A damaged log answers 500, and its page can still verify it.
-  const view = await api
+  const asGame = api
     .get(gamePath(find))
     .catch((problem) => (problem.status === 500 ? { id: find } : orNothing(problem)));
+  const [view, player, named] = await Promise.all([asGame, withId(api, find), withName(api, find)]);
   if (view?.id) return location.replace(`#${new URLSearchParams({ game: view.id })}`);
-  return html("p", { class: "bad" }, `No game or player has the id “${find}”.`);
+  if (player || named) return [named, player && (await playerPanels(api, player, { status, reload }))];
+  return [
+    html("p", { class: "bad" }, `Nothing has the id “${find}”.`),
+    api.needing("support", "Finding by name", () => html("p", {}, "No player's name starts with it, either.")),
+  ];
 }
 
 export async function searchPage(api, { find = "", status = "", reload }) {
   const statuses = select({ name: "status" }, [["", "Any"], ...STATUSES.map((each) => [each, each])]);
   statuses.value = status;
-  const search = form(
-    { class: "search", role: "search" },
-    (fields) => location.assign(`#${new URLSearchParams({ ...fields, find: fields.find.trim() })}`),
+  const search = filters(
+    {},
     field(
-      "Game id, player id or external id",
+      "A player's name, id or external id, or a game's id",
       html("input", { name: "find", value: find, maxlength: 255, "data-first": true }),
     ),
-    field("Status", statuses),
-    html("button", { class: "primary" }, "Find"),
+    field("Games' status", statuses),
   );
-  return sheet("Games", null, search, await matches(api, { find, status, reload }));
+  return sheet("Games and players", null, search, await matches(api, { find, status, reload }));
 }

@@ -1,14 +1,24 @@
 // A game's events as a list, with a slider to move along them.
 
 import { button, html, put } from "../dom.js";
-import { nameOf, namesOf } from "../table/names.js";
+import { counted, nameOf, namesOf } from "../table/names.js";
 import { tell } from "../table/story.js";
-import { when } from "./listing.js";
+import { when, words } from "./listing.js";
 
-/** For the events that a player's story leaves out. */
-function plainly({ type, data }, view) {
-  if (type === "turn_started") return `Turn ${data.number}: ${namesOf(view, data.waiting_for)}`;
-  return `${data.player ? `${nameOf(view, data.player)}: ` : ""}${type.replaceAll("_", " ")}`;
+// A player's story leaves these out, or tells less than an admin needs.
+const SENTENCES = {
+  turn_started: (d, view) => `Turn ${d.number}: ${namesOf(view, d.waiting_for)}`,
+  chance_called: ({ number, move, player, count }, view) =>
+    `Call ${number} to the witness: ${player ? `${nameOf(view, player)} is bound to ${move} ${count ?? ""}` : "who deals"}`,
+  chance_answered: (d) => `The witness signs its answer to call ${d.number}`,
+  witness_closed: (d) => `The witness reveals its seed, having answered ${counted(d.calls, "call")}`,
+};
+
+function sentence(event, view) {
+  const { type, data } = event;
+  if (SENTENCES[type]) return { text: SENTENCES[type](data, view), tone: "minor" };
+  const plain = `${data.player ? `${nameOf(view, data.player)}: ` : ""}${words(type)}`;
+  return tell(event, view) ?? { text: plain, tone: "minor" };
 }
 
 export function createTimeline(events, view, onStep) {
@@ -23,7 +33,7 @@ export function createTimeline(events, view, onStep) {
   const detail = html("div", { class: "detail" });
 
   const items = events.map((event) => {
-    const told = tell(event, view) ?? { text: plainly(event, view), tone: "minor" };
+    const told = sentence(event, view);
     const item = html(
       "li",
       { class: told.tone, onclick: () => step(event.version) },
@@ -33,7 +43,7 @@ export function createTimeline(events, view, onStep) {
     if (event.automatic && !item.textContent.endsWith("by the table)")) item.append(" (played by the table)");
     return item;
   });
-  const list = html("ol", { class: "events", "aria-label": "Events" }, items);
+  const list = html("ol", { class: "events", "aria-label": "Events", tabindex: 0 }, items);
 
   function step(wanted) {
     const version = Math.min(Math.max(Math.trunc(wanted) || events.length, 1), events.length);

@@ -5,9 +5,15 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from events.access.scopes import SCOPES
 from spadille.rules import verify_proof
-from tests.e2e.browser.driving import PHONE, button, cards_on_felt
+from spadille.times import now_ms
+from tests.e2e.browser.accessibility import audit
+from tests.e2e.browser.driving import DESKTOP, PHONE, button, cards_on_felt
+from tests.harness.client import Client
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY, Deployment
+from tests.harness.processes import eventually
+from tests.harness.witness import Witness
 
 MARKUP = "<img src=x><b>Eve"
 
@@ -33,8 +39,23 @@ def console(site, place=""):
     return page
 
 
+def confirm(place, page, name):
+    button(place, name).click()
+    button(page.get_by_role("dialog"), name).click()
+
+
+def with_key(site, name, *scopes, place=""):
+    page = site.open(f"/admin#{place}")
+    sign_in(page, site.service.admin.post("/v1/admin/keys", {"name": name, "scopes": scopes})["key"])
+    return page
+
+
+def rows(page, panel):
+    return page.get_by_role("region", name=panel).locator("tbody tr")
+
+
 def find(page, text):
-    page.get_by_label("Game id, player id or external id").fill(text)
+    page.get_by_label("A player's name").fill(text)
     page.keyboard.press("Enter")
 
 
@@ -42,8 +63,10 @@ def test_only_an_admin_key_signs_in_and_signing_out_forgets_it(site):
     page = site.open("/admin")
     sign_in(page, PLATFORM_KEY)
     expect(page.get_by_role("alert")).to_contain_text("not an admin key")
+    audit(page)
     sign_in(page, ADMIN_KEY)
-    expect(page.get_by_role("heading", level=1)).to_have_text("Games")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Games and players")
+    expect(page.get_by_role("alert")).to_be_empty()
     assert ADMIN_KEY not in page.url + page.evaluate("JSON.stringify(localStorage)")
 
     button(page, "Sign out").click()
@@ -65,10 +88,31 @@ def test_a_game_is_found_by_its_id_or_by_either_id_of_a_player(site):
         expect(page.get_by_label("Their games")).to_contain_text(f"{MARKUP} and Bob")
         expect(page.get_by_label("Their movements").locator("tbody tr")).to_contain_text(["-100 chips", "+1,000 chips"])
     find(page, "nobody/at all")
-    expect(page.get_by_text("No game or player has the id")).to_be_visible()
+    expect(page.get_by_text("Nothing has the id")).to_be_visible()
     find(page, f" {table.id} ")
     expect(page.get_by_label("Players")).to_contain_text(eve.external_id)
     expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_player_is_found_by_name_and_their_counterparts_are_counted(site):
+    loser, winner, _ = site.player(MARKUP), site.player("Zoë Quill"), site.player("zoë quince")
+    for _ in range(2):
+        site.table([loser, winner]).knock_out()
+    page = console(site)
+
+    find(page, "ZOË QUI")
+    expect(rows(page, "such a name")).to_contain_text([winner.external_id, "zoë quince"])
+    page.get_by_role("link", name="Zoë Quill").click()
+    expect(rows(page, "Owed to them")).to_have_count(2)
+    button(page, "Count").click()
+
+    expect(rows(page, "Their counterparts").locator("td")).to_have_text(
+        [f"{MARKUP} {loser.id}", "2", "won 200 chipslost 0 chips", "won 0 chipslost 0 chips", "+200 chips"]
+    )
+    audit(page)
+    page.get_by_label("Last day").fill("2020-01-01")
+    button(page, "Count").click()
+    expect(page.get_by_label("Their counterparts")).to_contain_text("0 games counted")
 
 
 def test_the_timeline_draws_the_table_and_the_money_at_each_step(site):
@@ -103,13 +147,14 @@ def test_a_live_game_keeps_its_secrets_until_it_is_cancelled(site):
     page = console(site, f"game={table.id}&at={table.events(kind='deck_shuffled')[0]['version']}")
     expect(page.locator(".detail pre")).to_have_text("size: 52\npasses: 7")
 
-    page.once("dialog", lambda dialog: dialog.accept())
-    button(page, "Cancel and refund").click()
+    confirm(page, page, "Cancel and refund")
 
     expect(page.locator(".detail pre")).to_contain_text("order: [")
     expect(page.get_by_label("Money").get_by_text("owed: refund")).to_have_count(4)
     by = table.events(site.service.admin, "game_cancelled")[0]["data"]["by"]
     expect(page.get_by_text(f"Cancelled by the admin key {by}")).to_be_visible()
+    expect(rows(page, "What admins did")).to_contain_text("cancel")
+    audit(page, (PHONE, DESKTOP))
     with page.expect_download() as download:
         button(page, "Save the proof").click()
     assert verify_proof(json.loads(download.value.path().read_text())).id == table.id
@@ -119,24 +164,105 @@ def test_a_debt_is_retried_or_marked_as_paid(site):
     table, other = site.table(site.players(2)), site.table(site.players(2))
     for each in (table, other):
         each.knock_out()
-    page = console(site, "page=debts")
+    page = with_key(site, MARKUP, "read", "support", "repair", place="page=debts")
     page.set_viewport_size(PHONE)
     remedy = button(page.locator("tbody tr", has_text=table.id), "Mark as paid")
     assert remedy.evaluate("button => button.getBoundingClientRect().right") <= PHONE["width"]
+    audit(page)
     page.locator("tbody tr", has_text=table.id).get_by_role("link", name=table.latest["winners"][0]).click()
-    debt = page.get_by_label("Their debts").locator("tbody tr")
+    debt = rows(page, "Owed to them")
     expect(debt).to_contain_text("200 chips")
 
     button(debt, "Retry").click()
-    expect(debt).to_contain_text("retry by")
-    page.once("dialog", lambda dialog: dialog.accept())
-    button(debt, "Mark as paid").click()
+    expect(debt).to_contain_text(f"retry by {MARKUP}")
+    confirm(debt, page, "Mark as paid")
 
     expect(debt).to_have_count(0)
+    expect(rows(page, "Their movements").first).to_contain_text("Settled by an admin")
     assert [payout["resolved"] for payout in table.data_of("payout_completed")] == [True]
     page.get_by_role("link", name=table.id).first.click()
     by = table.events(site.service.admin, "payout_completed")[0]["data"]["by"]
-    expect(page.get_by_label("Money")).to_contain_text(f"marked as paid by {by}")
+    expect(page.get_by_label("Money")).to_contain_text(f"marked as paid by {MARKUP} ({by})")
+    rows(page, "What admins did").first.get_by_role("link", name=by).click()
+    expect(rows(page, "Newest first")).to_contain_text(["resolve", "retry"])
+    expect(page.locator("main img")).to_have_count(0)
+    audit(page)
+
+
+def test_a_key_is_made_shown_once_and_deleted_and_its_holder_is_signed_out(site):
+    page = console(site, "page=keys")
+    page.get_by_label("Name").first.fill("Night shift")
+    page.get_by_label("Expires").fill("2099-03-04")
+    assert {box.get_attribute("name") for box in page.get_by_role("checkbox").all()} == set(SCOPES)
+    button(page, "Make the key").click()
+    expect(page.get_by_role("alert")).to_contain_text("at least one scope")
+    page.locator("[name=support]").check()
+    button(page, "Make the key").click()
+    key = page.get_by_label("The key of").input_value()
+    page.keyboard.press("Escape")
+
+    row = rows(page, "Keys made here").filter(has_text="Night shift")
+    expect(row).to_contain_text("2099-03-04 00:00:00 UTC")
+    expect(page.get_by_role("dialog", include_hidden=True)).to_have_count(0)
+    assert key not in page.content()
+    assert Client(site.url, key).get("/v1/me")["scopes"] == ["support"]
+    audit(page)
+    holder = site.open("/admin")
+    sign_in(holder, key)
+    expect(holder.get_by_role("navigation")).to_contain_text("Night shift")
+
+    confirm(row, page, "Delete")
+
+    expect(row).to_have_count(0)
+    eventually(lambda: Client(site.url, key).send("GET", "/v1/me").status_code == 401)
+    button(holder, "Refresh").click()
+    expect(holder.get_by_role("alert")).to_contain_text("deleted or expired")
+    expect(holder.get_by_label("Admin key")).to_be_visible()
+
+
+def test_a_key_with_few_scopes_is_offered_what_it_may_do_and_told_what_the_rest_needs(site):
+    table = site.table(site.players(3))
+    site.table(site.players(2)).knock_out()
+    page = with_key(site, "Looks", "support")
+    expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(
+        ["Debts", "Holds", "Reconciliation", "Audit trail"]
+    )
+    expect(rows(page, "Owed").first).to_contain_text("needs a key with the scope “repair”")
+    rows(page, "Owed").first.get_by_role("link").first.click()
+    expect(page.get_by_role("main")).to_contain_text(
+        "needs a key with the scope “read”. Your key's scopes are: support"
+    )
+    page.goto(f"{site.url}/admin#page=keys")
+    expect(page.get_by_role("main")).to_contain_text("needs one of SPADILLE_ADMIN_KEYS")
+
+    page = with_key(site, "Mends", "read", "repair", place=f"find={table.players[0].id}")
+    expect(page.get_by_label("Owed to them")).to_contain_text("scope “support”")
+    expect(rows(page, "Their movements")).to_have_count(2)
+    rows(page, "Their games").get_by_role("link").click()
+    expect(page.get_by_text("Verifying needs a key")).to_be_visible()
+    confirm(page, page, "Cancel and refund")
+    expect(page.get_by_text("Cancelled by an admin")).to_be_visible()
+
+
+def test_a_witnessed_game_shows_its_calls_and_its_verdict_says_what_is_still_open(site, deploy, tmp_path):
+    with Witness(tmp_path / "witness") as witness:
+        site.visit(house := deploy(workers=0, WITNESSES=witness.entry))
+        table = site.table(site.players(2))
+        table.knock_out()
+        page = console(site, f"game={table.id}")
+        button(page, "Verify").click()
+        expect(page.locator(".verdict.wary")).to_contain_text("The game is not closed")
+        expect(page.get_by_text("Witnessed by the key")).to_contain_text(witness.key)
+
+        house.container().witnessing.close(table.id, now_ms())
+
+    button(page, "Refresh").click()
+    expect(page.get_by_role("list", name="Events").get_by_text("witness")).to_contain_text(
+        ["Call 1 to the witness: Player 1 is bound to draw 52", "answer to call 1", "having answered 1 call"]
+    )
+    button(page, "Verify").click()
+    expect(page.locator(".verdict.good")).to_contain_text("the witness signed each of its answers.")
+    audit(page)
 
 
 def test_held_games_are_released_cancelled_or_voided(site, service):
@@ -148,11 +274,11 @@ def test_held_games_are_released_cancelled_or_voided(site, service):
 
     for remedy, table in tables.items():
         row = page.get_by_label("Held games").locator("tr", has_text=table.id)
-        button(row, remedy).click()
-        button(page.get_by_role("dialog"), remedy).click()
+        confirm(row, page, remedy)
         expect(row).to_have_count(0)
 
     expect(page.get_by_role("dialog").locator("tbody tr")).to_contain_text(["100 chips", "100 chips"])
+    audit(page)
     page.keyboard.press("Escape")
     views = [table.view() for table in tables.values()]
     assert [(view["held"], view["cancel_reason"]) for view in views] == [
@@ -169,6 +295,8 @@ def test_a_discrepancy_shows_its_remedy_and_is_marked_as_handled(site, service):
     page = console(site, "page=reconciliation")
     for words in (fault["kind"].replace("_", " "), fault["remedy"]):
         expect(page.get_by_label("Discrepancies")).to_contain_text(words)
+
+    audit(page)
 
     button(page, "Mark as handled").click()
     page.get_by_label("What is being done").fill("Ticket 12")
