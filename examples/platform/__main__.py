@@ -9,50 +9,84 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import table
 from books import CURRENCY, Books
-from client import Client
+from client import Client, Problem
 from hosting import serving, spadille_reconcile, spadille_serve
 from receiver import create_app
 from reconcile import differences
+from stand_ins import play_for_everyone_but
+from website import VISITOR, create_website
 
 USERS = {"user-1": "Ann", "user-2": "Bo", "user-3": "Cleo"}
 FUNDS = 10_000
+VISITORS_LIMIT = 2 * table.ANTE
+SCOPES = ["read", "players", "tokens", "tables", "webhooks"]
 WAIT_SECONDS = 60
 
 
-def play_a_round(books: Books, folder: Path) -> None:
-    for user_id, name in USERS.items():
-        books.add_user(user_id, name, FUNDS)
-    platform_key = secrets.token_hex(24)
+@contextlib.contextmanager
+def with_spadille(books: Books, folder: Path, **more_settings: str) -> Iterator[Client]:
+    """Start the wallet, and a Spadille that calls it. Gives the platform's client."""
+    admin_key = secrets.token_hex(24)
     wallet_secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
     app = create_app(books, wallet_secret)
 
     with serving(app, 0) as own_url:
         settings = {
-            "SPADILLE_PLATFORM_KEYS": platform_key,
+            "SPADILLE_ADMIN_KEYS": admin_key,
             "SPADILLE_WALLET_URL": f"{own_url}/wallet",
             "SPADILLE_WALLET_SECRET": wallet_secret,
+            "SPADILLE_WALLET_CLOSE": "on",
             # Webhooks go only to public addresses, unless they are listed here.
             "SPADILLE_WEBHOOK_ALLOW": "127.0.0.1/32",
         }
-        with spadille_serve(folder, settings) as spadille_url:
-            platform = Client(spadille_url, platform_key)
+        with spadille_serve(folder, settings | more_settings) as url:
+            # The admin does this once, and hands the platform a key that can do no more than it needs.
+            platform = Client(url, Client(url, admin_key).post("/v1/admin/keys", name="harbour", scopes=SCOPES)["key"])
             app.config["WEBHOOK_SECRET"] = platform.post("/v1/webhooks", url=f"{own_url}/webhooks")["secret"]
+            yield platform
 
-            players = table.sign_in(platform, books)
-            game_id = table.seat(platform, players)
-            print(f"{len(players)} users have paid {table.ANTE} each, in minor units of {CURRENCY}.")
-            table.play(platform, players, game_id)
 
-            wait_until("the webhooks", lambda: {"game_finished", "payout_completed"} <= set(books.events(game_id)))
-            print(f"Webhooks heard: {', '.join(books.events(game_id))}.")
-            wait_until("every payout", lambda: platform.get(f"/v1/games/{game_id}")["settled"])
-            check_statement(books, folder)
-            reconcile(platform, books, game_id)
+def play_a_round(books: Books, folder: Path) -> None:
+    for user_id, name in USERS.items():
+        books.add_user(user_id, name, FUNDS, daily_limit=table.ANTE)
+    with with_spadille(books, folder) as platform:
+        players = table.sign_in(platform, books)
+        game_id = table.open_for(platform, players)
+        for player in players.values():
+            player.ante(game_id)
+        print(f"{len(players)} users have paid {table.ANTE} each, in minor units of {CURRENCY}.")
+        table.play(platform, players, game_id)
+
+        wait_until("the webhooks", lambda: {"game_finished", "payout_completed"} <= set(books.events(game_id)))
+        print(f"Webhooks heard: {', '.join(books.events(game_id))}.")
+        wait_until("a close for each player", lambda: not books.open_rounds())
+        print(f"Every round is closed. Takings by brand: {books.takings()}.")
+        check_statement(books, folder)
+        reconcile(platform, books, game_id)
+
+        try:
+            players[VISITOR].ante(table.open_for(platform, players))
+        except Problem as problem:
+            print(f"{USERS[VISITOR]} tries another game, and is told: {problem.body['wallet_message']}")
+
+
+def serve_the_website(books: Books, folder: Path, port: int) -> None:
+    for user_id, name in USERS.items():
+        books.add_user(user_id, name, FUNDS, daily_limit=VISITORS_LIMIT if user_id == VISITOR else None)
+    website = create_website(books)
+    with (
+        serving(website, port) as url,
+        with_spadille(books, folder, SPADILLE_EMBED_ORIGINS=url) as platform,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        website.config["SPADILLE"] = platform
+        print(f"The website is at {url} until Ctrl-C.", flush=True)
+        play_for_everyone_but(VISITOR, platform, books)
 
 
 def check_statement(books: Books, folder: Path) -> None:
@@ -96,16 +130,20 @@ def wait_until(what: str, check: Callable[[], bool]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="examples/platform/run", description=__doc__)
-    parser.add_argument("--wallet-only", type=int, metavar="PORT", help="only serve the wallet, for check-wallet")
-    port = parser.parse_args().wallet_only
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--website", type=int, metavar="PORT", help="serve a page at which you play as Ann")
+    instead.add_argument("--wallet-only", type=int, metavar="PORT", help="only serve the wallet, for check-wallet")
+    given = parser.parse_args()
     # As with Ctrl-C, Spadille is stopped and the folder removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="platform-") as folder:
         books = Books(Path(folder, "books.sqlite"))
-        if port is None:
-            play_a_round(books, Path(folder))
+        if given.website is not None:
+            serve_the_website(books, Path(folder), given.website)
+        elif given.wallet_only is not None:
+            serve_the_wallet(books, given.wallet_only)
         else:
-            serve_the_wallet(books, port)
+            play_a_round(books, Path(folder))
 
 
 if __name__ == "__main__":

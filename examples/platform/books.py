@@ -51,6 +51,11 @@ class Books:
         with self.transaction() as db:
             db.execute("INSERT INTO users VALUES (?, ?, ?, ?)", (user_id, name, balance, daily_limit))
 
+    def user(self, user_id: str) -> sqlite3.Row:
+        with self.transaction() as db:
+            row: sqlite3.Row = db.execute("SELECT * FROM users WHERE id = ?", (user_id,)).fetchone()
+            return row
+
     def users(self) -> list[sqlite3.Row]:
         with self.transaction() as db:
             return db.execute("SELECT * FROM users ORDER BY id").fetchall()
@@ -78,7 +83,7 @@ class Books:
         with self.transaction() as db, path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(("transaction_id", "type", "amount", "currency", "external_id", "game_id"))
-            query = "SELECT transaction_id, type, abs(change), ?, user_id, game_id FROM entries"
+            query = "SELECT transaction_id, type, abs(change), ?, user_id, game_id FROM entries WHERE type != 'close'"
             writer.writerows(db.execute(query, (CURRENCY,)))
 
     def note_event(self, webhook_id: str, game_id: str, kind: str) -> None:

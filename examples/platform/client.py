@@ -12,10 +12,18 @@ TIMEOUT_SECONDS = 10
 WORTH_RETRYING = ("unavailable", "rate_limited", "request_in_progress")
 
 
+class Problem(Exception):
+    """A refusal that trying again would not change."""
+
+    def __init__(self, body: dict[str, Any]) -> None:
+        super().__init__(f"{body['code']}: {body['detail']}")
+        self.body = body
+
+
 class Client:
     def __init__(self, url: str, token: str) -> None:
         self.url = url
-        self._token = token
+        self.token = token
 
     def get(self, path: str, **query: Any) -> Any:
         return self._send("GET", path, {}, params=query)
@@ -34,7 +42,7 @@ class Client:
             query["cursor"] = page["next_cursor"]
 
     def _send(self, method: str, path: str, headers: dict[str, str], **options: Any) -> Any:
-        headers = headers | {"Authorization": f"Bearer {self._token}"}
+        headers = headers | {"Authorization": f"Bearer {self.token}"}
         for _ in range(TRIES):
             try:
                 answer = requests.request(method, self.url + path, headers=headers, timeout=TIMEOUT_SECONDS, **options)
@@ -44,6 +52,6 @@ class Client:
             if answer.ok:
                 return answer.json()
             if answer.json()["code"] not in WORTH_RETRYING:
-                raise RuntimeError(f"{method} {path} was refused: {answer.json()['detail']}")
+                raise Problem(answer.json())
             time.sleep(int(answer.headers["Retry-After"]))
         raise RuntimeError(f"{method} {path} did not get through in {TRIES} tries.")

@@ -1,4 +1,4 @@
-"""Scaffolding for the example: both servers on this machine, for as long as it runs."""
+"""Scaffolding for the example: the servers on this machine, for as long as it runs."""
 
 import logging
 import os

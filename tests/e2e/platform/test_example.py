@@ -26,7 +26,10 @@ def test_one_command_plays_a_round_and_reconciles_it_whatever_the_users_own_sett
     balances = dict(re.findall(r"^  (Ann|Bo|Cleo) +(\d+)$", run.stdout, re.MULTILINE))
     assert balances == {"Ann": "9500", "Bo": "9500", "Cleo": "9500", winner: "10963"}
     assert "The statement has 4 movements of 1 game." in run.stdout
-    assert run.stdout.endswith("The books agree.\n")
+    assert "Every round is closed. Takings by brand: {'harbour': 37}." in run.stdout
+    assert (
+        "The books agree.\nAnn tries another game, and is told: This stake would take you over your daily" in run.stdout
+    )
     assert not list(tmp_path.glob("platform-*"))
 
 
@@ -36,7 +39,9 @@ def test_its_wallet_passes_the_check(tmp_path):
         check = spadille("check-wallet", url, "--close", settings={"WALLET_SECRET": SECRET})
         assert platform.stop() == 0
     assert check.returncode == 0, check.stdout
-    assert check.stdout in (ROOT / "docs/integration.md").read_text(encoding="utf-8")
+    said = check.stdout.splitlines()
+    assert "\n".join([said[0], "...", *said[-2:]]) in (ROOT / "docs/integration.md").read_text(encoding="utf-8")
+    assert "A repeated close" in check.stdout
 
 
 def test_its_reconciliation_finds_what_differs_and_allows_for_a_debit_that_never_came():
