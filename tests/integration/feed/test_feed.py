@@ -185,6 +185,7 @@ def test_a_damaged_log_is_named_and_stops_nothing(fresh):
 def test_the_example_consumer_matches_the_transactions_however_often_it_is_killed(deploy, tmp_path):
     service, luck, database = deploy(workers=0), random.Random(1), tmp_path / "books.sqlite"
     fill(service.container())
+    duel(service.container(), metadata={"brand": "harbour"}, options={"rake_bps": 500})
     command = [sys.executable, ROOT / "examples/projection", "--url", service.url, "--database", database, "--once"]
     environment = os.environ | {"SPADILLE_KEY": PLATFORM_KEY}
 
@@ -204,6 +205,7 @@ def test_the_example_consumer_matches_the_transactions_however_often_it_is_kille
     books = sqlite3.connect(database)
     rows = books.execute(
         "SELECT player, 'debit', staked FROM standings UNION SELECT player, 'credit', paid FROM standings "
-        "UNION SELECT day, 'rake', rake FROM revenue"
+        "UNION SELECT day, 'rake', sum(rake) FROM revenue GROUP BY day"
     )
     assert {(who, kind): amount for who, kind, amount in rows if amount} == sums
+    assert books.execute("SELECT brand, rake, games FROM revenue WHERE brand != ''").fetchall() == [("harbour", 10, 1)]
