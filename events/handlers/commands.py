@@ -16,7 +16,21 @@ from events.store.idempotency import KeyedRequest, Record, Repeated, require_sam
 from events.store.log import Conflict, Log
 from spadille.accounts.wallet import LEDGER, Transfer
 from spadille.ids import random_id
-from spadille.rules import ADMIN, CALL_IS_OPEN, Command, Event, Refusal, Stake, State, create, decide, fold, stake_in
+from spadille.rules import (
+    ADMIN,
+    CALL_IS_OPEN,
+    Command,
+    Event,
+    Refusal,
+    Stake,
+    State,
+    create,
+    decide,
+    fold,
+    stake_in,
+    typed,
+)
+from spadille.rules.events import AntePaid
 from spadille.times import now_ms
 from spadille.witness_client import WitnessClient
 
@@ -213,8 +227,8 @@ def _timed(command: Command, state: State) -> Command:
 
 def _stake_or_seat(event: Event) -> Stake | None:
     """A free seat is a stake of 0: money can still be won there."""
-    if event.type == "ante_paid" and not (event.data["amount"] or event.data["bot"]):
-        return Stake(event.data["player"], 0, event.data["reason"])
+    if isinstance(ante := typed(event), AntePaid) and not (ante.amount or ante.bot):
+        return Stake(ante.player, 0, ante.reason)
     return stake_in(event)
 
 

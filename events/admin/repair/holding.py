@@ -17,7 +17,8 @@ from events.store.idempotency import KeyedRequest
 from events.store.unreadable import MALFORMED
 from spadille.accounts.wallet import LEDGER
 from spadille.ids import partition_of
-from spadille.rules import ADMIN, Command, Refusal, State
+from spadille.rules import ADMIN, Command, Refusal, State, typed
+from spadille.rules.events import PayoutCompleted
 from spadille.times import now_ms
 
 
@@ -151,9 +152,9 @@ def _write_off(container: Container, hold: Hold, by: str) -> None:
 def _written_off(container: Container, game_id: str, begun: Void) -> list[WrittenOff]:
     state = container.games.load(game_id).state
     found = [WrittenOff(player, "stake", amount, None) for player, amount in state.voided.items()]
-    for event in container.log.events(game_id, begun.version):
-        if event.type == "payout_completed" and event.data.get("resolved"):
-            found.append(WrittenOff(event.data["player"], "payout", event.data["amount"], event.data["transaction_id"]))
+    for data in map(typed, container.log.events(game_id, begun.version)):
+        if isinstance(data, PayoutCompleted) and data.resolved:
+            found.append(WrittenOff(data.player, "payout", data.amount, data.transaction_id))
     for row in container.intents.rolled_back(game_id):
         own_id = rollback_id(game_id, row.transaction_id)
         if row.type == "debit" and row.player and container.resolutions.marked_by(own_id) == VOID_MARK + begun.by:
