@@ -21,7 +21,7 @@ LOOK_SECONDS = 10
 LOOK_BATCH = 200
 RETRY_SECONDS = 0.2
 # With the second for which a key is remembered, this ends its streams within two.
-KEY_CHECK_SECONDS = 0.5
+CHECK_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
 
@@ -31,9 +31,11 @@ class Listener:
         self._container = container
         self._callers = callers
         self._hub = hub
+        # Players with streams, who may have been signed out or erased.
+        self._changed: set[str] = set()
 
     def start(self) -> None:
-        for task in (self._listen, self._beat, self._look_now_and_then, self._check_keys):
+        for task in (self._listen, self._beat, self._look_now_and_then, self._check_keys, self._check_players):
             threading.Thread(target=_for_ever, args=(task,), name=task.__name__, daemon=True).start()
 
     def _listen(self) -> None:
@@ -45,29 +47,33 @@ class Listener:
                 else:
                     # Subscribed, perhaps again: anything may have happened meanwhile.
                     self._container.profiles.forget_all()
+                    self._changed.update(self._hub.players())
                     self._look()
-                    self._check_players()
 
     def _hear(self, kind: str, subject: str = "", version: str = "0", *_: str) -> None:
         if kind == "game":
             self._hub.wake(subject, int(version))
         elif kind in ("player", "erased"):
             self._container.profiles.forget(subject)
-            self._dismiss_if_ended(subject)
+            if self._hub.held_by(subject):
+                self._changed.add(subject)
 
     def _check_keys(self) -> None:
-        time.sleep(KEY_CHECK_SECONDS)
+        time.sleep(CHECK_SECONDS)
         self._dismiss_if_ended(None)
 
     def _check_players(self) -> None:
-        players = self._hub.players()
-        for start in range(0, len(players), LOOK_BATCH):
-            batch = players[start : start + LOOK_BATCH]
-            # One trip for all their profiles. A lost primary must not stop the listening.
-            with suppress(*STORE_ERRORS):
+        time.sleep(CHECK_SECONDS)
+        while self._changed:
+            batch = [self._changed.pop() for _ in range(min(len(self._changed), LOOK_BATCH))]
+            try:
+                # One trip for all their profiles.
                 self._container.profiles.covering(batch)
                 for player in batch:
                     self._dismiss_if_ended(player)
+            except STORE_ERRORS:
+                self._changed.update(batch)
+                raise
 
     def _dismiss_if_ended(self, player: str | None) -> None:
         for watch in self._hub.held_by(player):

@@ -11,8 +11,10 @@ from service.api.calls import Call, page
 from service.api.finders import find_player
 from service.api.operations import ANY_CALLER, Routes
 from service.api.schemas import keys as contract
-from spadille.rules import ADMIN, Refusal, rfc3339
+from spadille.rules import ADMIN, Refusal, parse_time, rfc3339
 from spadille.times import now_ms
+
+_LATEST = parse_time("9999-12-31T23:59:59.999Z")
 
 
 def _find_key(call: Call, key_id: str) -> ManagedKey:
@@ -50,8 +52,8 @@ def create_key(call: Call) -> dict[str, Any]:
     Only an admin key of the environment manages keys. There can be 100. The service keeps only a hash of each.
     """
     body, expires_at = call.body, call.body.get("expires_at")
-    if expires_at is not None and expires_at <= now_ms():
-        raise Refusal("invalid_request", "Send a time in the future.", "/expires_at")
+    if expires_at is not None and not now_ms() < expires_at <= _LATEST:
+        raise Refusal("invalid_request", "Send a time in the future, before the year 10000.", "/expires_at")
     key, secret = call.container.managed_keys.create(body["name"], body["scopes"], expires_at, call.by, call.request)
     return _shown(key, None) | {"key": secret}
 

@@ -17,7 +17,7 @@ from service.middleware.rate_limits import admit_guest
 from service.middleware.responses import JsonResponse
 from spadille.accounts.players import Player
 from spadille.rules import ADMIN, PLATFORM, Refusal, rfc3339
-from spadille.times import SECOND_MS
+from spadille.times import SECOND_MS, now_ms
 
 routes = Routes("Players", {"player_id": find_player})
 
@@ -47,7 +47,8 @@ def register_player(call: Call) -> Response:
     if TOKENS in call.caller.scopes:
         session = _session(call, player, body["expires_in"] * SECOND_MS if "expires_in" in body else TOKEN_MS)
     else:
-        session = {"id": player.id, "name": player.name, "token": None, "expires_at": None}
+        # Not null, which would change both fields' types in every generated client.
+        session = {"id": player.id, "name": player.name, "token": "", "expires_at": rfc3339(now_ms())}
     return JsonResponse(session, 201 if new else 200)
 
 

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from spadille.rules import MAX_AMOUNT, parse_time, rfc3339
+from spadille.rules import MAX_AMOUNT, parse_time
 from spadille.settings import CURRENCY_PATTERN
 
 MAX_COUNT = 2**31 - 1
@@ -51,12 +51,9 @@ class Moment(fields.String):
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
         try:
-            moment = parse_time(str(value))
-            # An offset can put it beyond the years that can be written in UTC.
-            rfc3339(moment)
+            return parse_time(str(value))
         except (ValueError, OverflowError):
             raise ValidationError("Send a time such as 2027-01-01T00:00:00Z. In a URL, write + as %2B.") from None
-        return moment
 
 
 class Reference(fields.Raw):

@@ -76,12 +76,8 @@ class Session(Answer):
     EXAMPLE = {"id": _ANN, "name": "Ann", "token": "eyJhbGciOi...", "expires_at": "2027-01-02T20:00:00.000Z"}
     id = response_field(fields.String, "The player's id.")
     name = response_field(fields.String, "The player's name.")
-    token = response_field(
-        fields.String, "Send it as `Authorization: Bearer ...`. Null only for a key without `tokens`.", allow_none=True
-    )
-    expires_at = response_field(
-        fields.DateTime, "By default a day on for a platform's player, and 30 days for a guest.", allow_none=True
-    )
+    token = response_field(fields.String, "Send it as `Authorization: Bearer ...`. Empty for a key without `tokens`.")
+    expires_at = response_field(fields.DateTime, "By default a day on for a platform's player, 30 days for a guest.")
 
 
 class Player(Answer):

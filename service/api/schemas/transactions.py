@@ -6,10 +6,9 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from service.api.schemas.fields import Answer, limit, next_cursor, one_of, opaque, response_field
+from service.api.schemas.fields import Answer, Moment, limit, next_cursor, one_of, opaque, response_field
 from service.api.schemas.players import Transaction
 from spadille.accounts.movements import Movement
-from spadille.rules import parse_time
 
 
 def cursor_after(row: Movement) -> str:
@@ -27,16 +26,8 @@ class _RowCursor(fields.String):
         return row
 
 
-class _Moment(fields.String):
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
-        try:
-            return parse_time(value)
-        except (ValueError, OverflowError):
-            raise ValidationError("Send a time such as 2027-01-01T00:00:00Z. In a URL, write + as %2B.") from None
-
-
-def _moment(name: str, description: str) -> _Moment:
-    return _Moment(data_key=name, metadata={"description": description, "format": "date-time"})
+def _moment(name: str, description: str) -> Moment:
+    return Moment(data_key=name, metadata={"description": description, "format": "date-time"})
 
 
 class TimeSpan(Schema):

@@ -133,7 +133,7 @@ def test_players_makes_no_token_and_tokens_changes_no_player(idle):
     registered = players.post("/v1/players", body)
     session = tokens.post("/v1/players", body | {"name": "Mallory"})
 
-    assert (registered["token"], registered["expires_at"]) == (None, None)
+    assert registered["token"] == ""
     assert Client(idle.url, session["token"]).get("/v1/players/me")["name"] == session["name"] == "Ann"
 
 

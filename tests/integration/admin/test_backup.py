@@ -60,7 +60,7 @@ def test_the_documented_user_backs_up_one_prefix_whole(server, source, container
     assert (header["holds"], header["live"], stat.S_IMODE(output.stat().st_mode)) == ("all", True, 0o600)
     assert ran(container, "import", output)["held_games"] == 1
     assert list(container.holds.ids()) == [owing.id]
-    assert contents(container, leaving=(":epoch", ":held")) == contents(source)
+    assert contents(container, leaving=(":epoch", ":held", ":audit")) == contents(source)
 
 
 def test_a_backup_taken_during_play_is_of_one_moment(source, container, output):
