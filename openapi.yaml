@@ -2846,6 +2846,8 @@ paths:
       description: |-
         CSV has no pages and ignores `limit`. It is whole only if its final line has `last_row` true, or is the header.
         Text that a spreadsheet would take for a formula is given a leading apostrophe.
+
+        Scope: `read`.
       security:
       - platform: []
       - admin: []
@@ -6918,16 +6920,12 @@ components:
           type: string
           description: The player's name.
         token:
-          type:
-          - string
-          - 'null'
-          description: 'Send it as `Authorization: Bearer ...`. Null only for a key without `tokens`.'
+          type: string
+          description: 'Send it as `Authorization: Bearer ...`. Empty for a key without `tokens`.'
         expires_at:
-          type:
-          - string
-          - 'null'
+          type: string
           format: date-time
-          description: By default a day on for a platform's player, and 30 days for a guest.
+          description: By default a day on for a platform's player, 30 days for a guest.
       required:
       - expires_at
       - id
