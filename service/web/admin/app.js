@@ -86,7 +86,7 @@ async function pageAt(place) {
 function tabs(current) {
   const tab = ([name, page]) =>
     isOpen(page) && html("a", { href: `#page=${name}`, "aria-current": page === current && "page" }, page.label);
-  return [Object.entries(PAGES).map(tab), html("small", {}, actor(api.me.id, api.me.name))];
+  return [Object.entries(PAGES).map(tab), html("small", {}, "Key: ", actor(api.me.id, api.me.name))];
 }
 
 async function route() {

@@ -38,11 +38,11 @@ function newKeyForm(api, reload) {
   }
   const tick = ([scope, covers]) => field(scope, html("input", { type: "checkbox", name: scope }), covers);
   return form(
-    { class: "new-key" },
+    { class: "fields new-key" },
     make,
     field("Name", html("input", { name: "name", required: true, autocomplete: "off" }), "Shown beside all it does."),
     field("Expires", html("input", { type: "date", name: "expires" }), "As that day begins in UTC. Empty for never."),
-    html("fieldset", {}, html("legend", {}, "Scopes"), Object.entries(SCOPES).map(tick)),
+    html("fieldset", { class: "fields" }, html("legend", {}, "Scopes"), Object.entries(SCOPES).map(tick)),
     html("button", { class: "primary" }, "Make the key"),
   );
 }

@@ -46,7 +46,7 @@ function players(view) {
   const cells = (player) => {
     const result = view.results.find((each) => each.player === player.id);
     return [
-      player.seat,
+      player.seat + 1,
       nameOf(view, player.id),
       player.bot ? "a bot" : playerLink(player.id),
       code(player.external_id),

@@ -8,6 +8,7 @@ import { when, words } from "./listing.js";
 // A player's story leaves these out, or tells less than an admin needs.
 const SENTENCES = {
   turn_started: (d, view) => `Turn ${d.number}: ${namesOf(view, d.waiting_for)}`,
+  payout_completed: (d, view) => d.resolved && `The debt to ${nameOf(view, d.player)} is marked as paid by an admin`,
   chance_called: ({ number, move, player, count }, view) =>
     `Call ${number} to the witness: ${player ? `${nameOf(view, player)} is bound to ${move} ${count ?? ""}` : "who deals"}`,
   chance_answered: (d) => `The witness signs its answer to call ${d.number}`,
@@ -16,7 +17,8 @@ const SENTENCES = {
 
 function sentence(event, view) {
   const { type, data } = event;
-  if (SENTENCES[type]) return { text: SENTENCES[type](data, view), tone: "minor" };
+  const own = SENTENCES[type]?.(data, view);
+  if (own) return { text: own, tone: "minor" };
   const plain = `${data.player ? `${nameOf(view, data.player)}: ` : ""}${words(type)}`;
   return tell(event, view) ?? { text: plain, tone: "minor" };
 }

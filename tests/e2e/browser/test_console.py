@@ -13,6 +13,7 @@ from tests.e2e.browser.driving import DESKTOP, PHONE, button, cards_on_felt
 from tests.harness.client import Client
 from tests.harness.deployment import ADMIN_KEY, PLATFORM_KEY, Deployment
 from tests.harness.processes import eventually
+from tests.harness.wallets import SECRET, Wallet, serving
 from tests.harness.witness import Witness
 
 MARKUP = "<img src=x><b>Eve"
@@ -39,8 +40,8 @@ def console(site, place=""):
     return page
 
 
-def confirm(place, page, name):
-    button(place, name).click()
+def confirm(page, name, within=None):
+    button(within or page, name).click()
     button(page.get_by_role("dialog"), name).click()
 
 
@@ -110,6 +111,12 @@ def test_a_player_is_found_by_name_and_their_counterparts_are_counted(site):
         [f"{MARKUP} {loser.id}", "2", "won 200 chipslost 0 chips", "won 0 chipslost 0 chips", "+200 chips"]
     )
     audit(page)
+    # As if the server had reached its limit at the later game.
+    reached = site.platform.get("/v1/transactions", player=winner.id)["items"][0]["at"]
+    page.route("**/counterparts", lambda asked: asked.fulfill(json=asked.fetch().json() | {"next_to": reached}))
+    button(page, "Count").click()
+    button(page, "Count earlier games").click()
+    expect(page.get_by_label("Their counterparts").get_by_role("status")).to_contain_text(["back to", "1 game counted"])
     page.get_by_label("Last day").fill("2020-01-01")
     button(page, "Count").click()
     expect(page.get_by_label("Their counterparts")).to_contain_text("0 games counted")
@@ -147,7 +154,7 @@ def test_a_live_game_keeps_its_secrets_until_it_is_cancelled(site):
     page = console(site, f"game={table.id}&at={table.events(kind='deck_shuffled')[0]['version']}")
     expect(page.locator(".detail pre")).to_have_text("size: 52\npasses: 7")
 
-    confirm(page, page, "Cancel and refund")
+    confirm(page, "Cancel and refund")
 
     expect(page.locator(".detail pre")).to_contain_text("order: [")
     expect(page.get_by_label("Money").get_by_text("owed: refund")).to_have_count(4)
@@ -161,8 +168,8 @@ def test_a_live_game_keeps_its_secrets_until_it_is_cancelled(site):
 
 
 def test_a_debt_is_retried_or_marked_as_paid(site):
-    table, other = site.table(site.players(2)), site.table(site.players(2))
-    for each in (table, other):
+    table, somebody_elses = site.table(site.players(2)), site.table(site.players(2))
+    for each in (table, somebody_elses):
         each.knock_out()
     page = with_key(site, MARKUP, "read", "support", "repair", place="page=debts")
     page.set_viewport_size(PHONE)
@@ -175,7 +182,7 @@ def test_a_debt_is_retried_or_marked_as_paid(site):
 
     button(debt, "Retry").click()
     expect(debt).to_contain_text(f"retry by {MARKUP}")
-    confirm(debt, page, "Mark as paid")
+    confirm(page, "Mark as paid", debt)
 
     expect(debt).to_have_count(0)
     expect(rows(page, "Their movements").first).to_contain_text("Settled by an admin")
@@ -183,10 +190,29 @@ def test_a_debt_is_retried_or_marked_as_paid(site):
     page.get_by_role("link", name=table.id).first.click()
     by = table.events(site.service.admin, "payout_completed")[0]["data"]["by"]
     expect(page.get_by_label("Money")).to_contain_text(f"marked as paid by {MARKUP} ({by})")
+    expect(page.get_by_role("list", name="Events")).to_contain_text("is marked as paid by an admin")
     rows(page, "What admins did").first.get_by_role("link", name=by).click()
     expect(rows(page, "Newest first")).to_contain_text(["resolve", "retry"])
     expect(page.locator("main img")).to_have_count(0)
     audit(page)
+
+
+def test_a_refusal_refreshes_the_list_and_goes_when_the_admin_moves_on(site):
+    table = site.table(site.players(2))
+    table.knock_out()
+    page = console(site, f"find={table.latest['winners'][0]}")
+    debt = rows(page, "Owed to them")
+    button(debt, "Mark as paid").click()
+    quicker = site.service.admin.post("/v1/admin/keys", {"name": "Quicker", "scopes": ["repair"]})
+    owed = page.get_by_role("dialog").locator("code").inner_text()
+    Client(site.url, quicker["key"]).post(f"/v1/admin/obligations/{owed}/resolve")
+
+    button(page.get_by_role("dialog"), "Mark as paid").click()
+
+    expect(page.get_by_role("alert")).to_contain_text(quicker["id"])
+    expect(debt).to_have_count(0)
+    page.get_by_role("link", name="Holds").click()
+    expect(page.get_by_role("alert")).to_be_empty()
 
 
 def test_a_key_is_made_shown_once_and_deleted_and_its_holder_is_signed_out(site):
@@ -211,7 +237,7 @@ def test_a_key_is_made_shown_once_and_deleted_and_its_holder_is_signed_out(site)
     sign_in(holder, key)
     expect(holder.get_by_role("navigation")).to_contain_text("Night shift")
 
-    confirm(row, page, "Delete")
+    confirm(page, "Delete", row)
 
     expect(row).to_have_count(0)
     eventually(lambda: Client(site.url, key).send("GET", "/v1/me").status_code == 401)
@@ -240,7 +266,7 @@ def test_a_key_with_few_scopes_is_offered_what_it_may_do_and_told_what_the_rest_
     expect(rows(page, "Their movements")).to_have_count(2)
     rows(page, "Their games").get_by_role("link").click()
     expect(page.get_by_text("Verifying needs a key")).to_be_visible()
-    confirm(page, page, "Cancel and refund")
+    confirm(page, "Cancel and refund")
     expect(page.get_by_text("Cancelled by an admin")).to_be_visible()
 
 
@@ -274,7 +300,7 @@ def test_held_games_are_released_cancelled_or_voided(site, service):
 
     for remedy, table in tables.items():
         row = page.get_by_label("Held games").locator("tr", has_text=table.id)
-        confirm(row, page, remedy)
+        confirm(page, remedy, row)
         expect(row).to_have_count(0)
 
     expect(page.get_by_role("dialog").locator("tbody tr")).to_contain_text(["100 chips", "100 chips"])
@@ -286,6 +312,22 @@ def test_held_games_are_released_cancelled_or_voided(site, service):
         (False, "admin"),
         (False, "voided"),
     ]
+
+
+def test_a_hold_in_the_platforms_wallet_ends_only_once_that_wallet_is_checked(site, deploy):
+    with serving(Wallet()) as wallet:
+        site.visit(house := deploy(workers=0, WALLET_URL=wallet.url, WALLET_SECRET=SECRET))
+        table = house.table()
+        house.container().holds.hold(table.id, "hold")
+        page = console(site, f"game={table.id}")
+
+        confirm(page, "Release")
+        expect(page.get_by_label("I have checked")).to_be_focused()
+        page.get_by_label("I have checked").check()
+        button(page.get_by_role("dialog"), "Release").click()
+
+        expect(page.get_by_role("alert")).to_contain_text("It is released")
+        assert not table.view()["held"]
 
 
 def test_a_discrepancy_shows_its_remedy_and_is_marked_as_handled(site, service):
