@@ -27,10 +27,12 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_description(service, tmp
     (tmp_path / "schemathesis.toml").write_text(
         "[parameters]\n" + "".join(f'"{name}" = "{real[name]}"\n' for name in real)
     )
+    # A player who signed out would get nothing but 401 from then on.
+    left_out = (*LEFT_OUT, "signOutPlayer") if client.id else LEFT_OUT
     command = [sys.executable, "-m", "schemathesis.cli", "run", ROOT / "openapi.yaml", "--url", service.url]
     command += ["--checks", CHECKS, "--seed", "1", "--max-examples", EXAMPLES or "3", "--request-timeout", "60"]
     command += ["--phases", "examples,coverage,fuzzing" if EXAMPLES else "fuzzing", "--suppress-health-check", "all"]
-    command += [word for name in LEFT_OUT for word in ("--exclude-operation-id", name)]
+    command += [word for name in left_out for word in ("--exclude-operation-id", name)]
     command += ["--header", f"Authorization: Bearer {client.token}"] if client.token else []
 
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -38,3 +40,4 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_description(service, tmp
     assert result.returncode == 0, result.stdout[-6000:] + result.stderr
     assert int(re.search(r"Tested: (\d+)", result.stdout)[1]) > 45
     assert service.platform.get("/v1/webhooks")["items"] == []
+    assert not client.token or client.get("/v1/me")
