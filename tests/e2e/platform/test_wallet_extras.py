@@ -33,6 +33,8 @@ def erase(service, player):
 
 def closed(service, wallet, table):
     """Who was sent a close, and how often. Erasure waits for closes, so none can follow."""
+    # Until then, one who left the lobby can be erased, and would get none.
+    table.settled()
     for player in table.players:
         eventually(lambda player=player: erase(service, player).ok)
     return Counter(call["external_id"] for call in calls(wallet, table, "close"))
