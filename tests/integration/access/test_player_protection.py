@@ -7,7 +7,7 @@ from spadille.rules import Refusal, parse_time, verify_proof
 from spadille.times import now_ms
 from tests.harness.client import Client, at_once, refusal
 from tests.harness.deployment import FUNDS
-from tests.harness.playing import Game, contents
+from tests.harness.playing import Game, contents, ran
 
 GONE = (401, "unauthenticated")
 SEARCH = "/v1/admin/players"
@@ -152,3 +152,15 @@ def test_the_search_follows_racing_renames_and_keeps_nothing_of_an_erased_player
     assert names(idle, "quentin") == names(idle, name) == [name]
     assert idle.platform.send("DELETE", f"/v1/players/{player.id}").ok
     assert "quentin" not in repr(contents(idle.container())).lower()
+
+
+def test_players_from_before_the_search_enter_it_by_a_rebuild_or_with_their_next_token(own_api):
+    service = own_api(workers=0)
+    container, returning, _ = service.container(), service.player(name="Ann"), service.player(name="Anna")
+    container.store.call("DEL", *(container.store.keys.shared(name) for name in ("names", "names:placed")))
+
+    service.platform.post("/v1/players", {"external_id": returning.external_id, "name": "Ann"})
+
+    assert names(service, "ann") == ["Ann"]
+    assert ran(container, "rebuild")["corrections"] == 1
+    assert names(service, "ann") == ["Ann", "Anna"]
