@@ -7,6 +7,7 @@ pytest.register_assert_rewrite("tests.harness")
 from tests.harness.deployment import Deployment, open_container, settings_for  # noqa: E402
 from tests.harness.in_process import InProcess  # noqa: E402
 from tests.harness.processes import RedisServer  # noqa: E402
+from tests.harness.wallets import Wallet, serving  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +61,18 @@ def _starter(kind, folder, name, redis_server):
     yield start
     for deployment in started:
         deployment.close()
+
+
+@pytest.fixture(scope="module")
+def shared_wallet():
+    with serving(Wallet()) as wallet:
+        yield wallet
+
+
+@pytest.fixture
+def wallet(shared_wallet):
+    yield shared_wallet
+    shared_wallet.mend()
 
 
 @pytest.fixture

@@ -1,19 +1,6 @@
 import pytest
 
 from tests.harness.deployment import FUNDS
-from tests.harness.wallets import Wallet, serving
-
-
-@pytest.fixture(scope="module")
-def shared_wallet():
-    with serving(Wallet()) as wallet:
-        yield wallet
-
-
-@pytest.fixture
-def wallet(shared_wallet):
-    yield shared_wallet
-    shared_wallet.mend()
 
 
 @pytest.fixture

@@ -3,19 +3,7 @@ import pytest
 from tests.harness.client import Client
 from tests.harness.deployment import ADMIN_KEY, FUNDS
 from tests.harness.in_process import InProcess
-from tests.harness.wallets import SECRET, Wallet, serving
-
-
-@pytest.fixture(scope="module")
-def shared_wallet():
-    with serving(Wallet()) as wallet:
-        yield wallet
-
-
-@pytest.fixture
-def wallet(shared_wallet):
-    yield shared_wallet
-    shared_wallet.mend()
+from tests.harness.wallets import SECRET
 
 
 @pytest.fixture(scope="module")
