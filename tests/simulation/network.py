@@ -20,6 +20,8 @@ FAULTS = {
 # Of the calls that change something. Reads have their process's share of that.
 FAULT_RATE = 0.08
 LONGEST_TRIP_SECONDS = 0.002
+# No fault, but long enough for a whole request to overtake a call.
+SLOW_TRIP_RATE, SLOW_TRIP_SECONDS = 0.02, 0.05
 LONGEST_STRAY_SECONDS = 10
 # The longer ones outlast the sweep of a stake, and the lease of a job.
 PAUSE_SECONDS = (0.3, 1, 2.5, 9, 16)
@@ -42,7 +44,7 @@ class Network:
         """Gives what `act` gives, or raises Lost. Other actors may run before it and after it."""
         scheduler, luck = self._scheduler, self._luck
         process, fault = scheduler.process, None
-        scheduler.sleep(luck.random() * LONGEST_TRIP_SECONDS)
+        scheduler.sleep(luck.random() * (SLOW_TRIP_SECONDS if luck.random() < SLOW_TRIP_RATE else LONGEST_TRIP_SECONDS))
         if process.faulty and luck.random() < self.fault_rate * (1 if changes else process.share_of_reads):
             [fault] = luck.choices(list(FAULTS), FAULTS.values())
             self.note_fault(fault, timeout)

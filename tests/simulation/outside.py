@@ -1,6 +1,7 @@
 """All that the simulated service calls: the platform's wallet and webhook receiver, and a witness."""
 
 import json
+import re
 from functools import partial
 
 from tests.chaos.outside import Inbox
@@ -15,14 +16,15 @@ OUTSIDE_URL = "http://127.0.0.1:1"
 CLIENT_KEY = "witness-key-for-the-simulation"
 SIGNATURE_SECONDS = 300
 # Of the calls, while there are faults.
-MEDDLING_RATE, FORGING_RATE = 0.15, 0.01
-LONGEST_WALLET_SECONDS = 0.1
+WALLET_MEDDLING_RATE, STORE_MEDDLING_RATE, FORGING_RATE = 0.12, 0.03, 0.01
+LONGEST_HEAD_START_SECONDS = 0.1
 # A payment's lease, and what is left of it after the slowest answer from Redis and the slowest call to the wallet.
 LEASE_SECONDS, LONGEST_FREEZE_SECONDS = 20, 15
+_OBLIGATION_ID = re.compile(r" (\w{16}:(?:\d+:\d+|rollback:\w+)) ")
 
 
 class Outside(Inbox):
-    """Now and then `meddle(obligation_id)` is started just as the wallet is called about that obligation."""
+    """Now and then `meddle(obligation_id)` is started just before a call about that obligation is made."""
 
     def __init__(self, scheduler, network, luck, folder):
         super().__init__()
@@ -44,6 +46,19 @@ class Outside(Inbox):
             text, answer = f"{request.url.removeprefix(OUTSIDE_URL)} {request.data.decode()}", self._platform(request)
         return self._network.carry(text, answer, changes=True, timeout=seconds)
 
+    def before_write(self, text):
+        if self._scheduler.process.name.startswith("worker") and (named := _OBLIGATION_ID.search(text)):
+            self._perhaps_meddle(named[1], STORE_MEDDLING_RATE)
+
+    def _perhaps_meddle(self, obligation_id, rate):
+        if not (self.meddle and self._happens(rate)):
+            return False
+        self._network.note_fault("admins meddle")
+        self.meddlers.append(Thread(self._scheduler, self.meddle, (obligation_id,)))
+        self.meddlers[-1].start(self._scheduler.outsiders)
+        self._scheduler.sleep(self._luck.random() * LONGEST_HEAD_START_SECONDS)
+        return True
+
     def _ask_witness(self, request, path):
         answer = ask(self._witness, request.method, path, request.headers, request.json)
         if "signature" in answer.json() and self._happens(FORGING_RATE):
@@ -53,14 +68,9 @@ class Outside(Inbox):
 
     def _platform(self, request):
         call, sender = json.loads(request.data), self._scheduler.process
-        owed, refused = _obligation_id(call), False
-        if owed and self.meddle and self._happens(MEDDLING_RATE):
-            self._network.note_fault("admins meddle")
-            self.meddlers.append(Thread(self._scheduler, self.meddle, (owed,)))
-            self.meddlers[-1].start(self._scheduler.outsiders)
-            self._scheduler.sleep(self._luck.random() * LONGEST_WALLET_SECONDS)
-            # It is then left for the admins and the next worker to race for.
-            refused = self._luck.random() < 0.7
+        owed = _obligation_id(call)
+        # One that is refused is left for the admins and the next worker to race for.
+        refused = owed and self._perhaps_meddle(owed, WALLET_MEDDLING_RATE) and self._luck.random() < 0.7
 
         def answer():
             if owed and self._scheduler.process is sender and self._frozen_seconds(sender) <= LONGEST_FREEZE_SECONDS:

@@ -64,6 +64,7 @@ class RedisLine:
         self._socket, self._reader = socket.create_connection(("127.0.0.1", port)), hiredis.Reader()
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._shas = {}
+        self.before_write = lambda text: None
         *_, self._tick = self._exchange([("FLUSHALL",), ("SCRIPT", "FLUSH"), ("SCRIPT", "LOAD", _TICK)])
 
     @contextlib.contextmanager
@@ -103,6 +104,8 @@ class RedisLine:
             return
         text = b" | ".join(b" ".join(_brief(words)) for words in commands).decode(errors="replace")
         changes, timeout = any(map(_changes, commands)), connection.socket_timeout or 2
+        if changes:
+            self.before_write(text)
         try:
             replies = self._network.carry(text, lambda: self._run(commands), changes=changes, timeout=timeout)
         except Lost:

@@ -50,6 +50,7 @@ def simulate(seed, redis_port, story, *, witnessed, closing):
         mock.patch.dict(os.environ, environment({"WITNESS_CLIENT_KEYS": CLIENT_KEY}), clear=True),
     ):
         world = World(scheduler, network, random.Random(f"{seed}:world"), Path(folder), witnessed, closing)
+        line.before_write = world.outside.before_write
         os.environ.update(environment(world.settings))
         with (
             product.simulated(scheduler, world.outside.call),
