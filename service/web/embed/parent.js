@@ -2,8 +2,9 @@
 
 const PREFIX = "spadille:";
 let origins = document.documentElement.dataset.origins.split(" ").filter(Boolean);
+if (origins.includes(location.ancestorOrigins?.[0])) origins = [location.ancestorOrigins[0]];
 
-/** Until the parent has spoken its origin is unknown, so each listed one is tried. The browser delivers to the right one. */
+/** Where the parent's origin is withheld, each listed one is tried until it speaks. Only the right one is delivered. */
 export function tell(type, fields = {}) {
   for (const origin of origins) parent.postMessage({ type: PREFIX + type, ...fields }, origin);
 }

@@ -33,6 +33,12 @@ function slider({ name, range, value, describe, label, send, extra }) {
     submit.textContent = label(input.valueAsNumber);
   };
   input.oninput();
+  // Firefox does not submit a form on Enter in a slider.
+  input.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    submit.click();
+  };
   if (name === "count") first(input);
   const sendNumber = (fields) => send({ ...fields, [name]: Number(fields[name]) });
   return form({ class: `slider ${name}` }, sendNumber, html("label", { class: "field" }, words, input), extra, submit);

@@ -31,7 +31,10 @@ def browser_site():
         (pytest.fail if chosen or os.environ.get("CI") else pytest.skip)(NO_BROWSER)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield Site(playwright.chromium.launch(executable_path=program, args=OFF_THE_NETWORK))
+        if "firefox" in os.path.basename(program):  # Over WebDriver BiDi: see CONTRIBUTING.md.
+            yield Site(playwright.firefox.launch(executable_path=program, channel="moz-firefox"))
+        else:
+            yield Site(playwright.chromium.launch(executable_path=program, args=OFF_THE_NETWORK))
 
 
 @pytest.fixture

@@ -109,10 +109,15 @@ class Site:
         context = self.browser.new_context(viewport=viewport, reduced_motion=reduced_motion, **options)
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
-        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("pageerror", self._thrown)
         page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
         self._opened.append(page)
         return page
+
+    def _thrown(self, error):
+        # Firefox also reports a refusal that the page has handled.
+        if not (self.browser.browser_type.name == "firefox" and error.stack.startswith("Problem: ")):
+            self.faults.append(error.stack)
 
     def loaded_page(self):
         if not self._spare:
@@ -172,6 +177,12 @@ def heading(page):
 def game_id(page):
     page.wait_for_url(re.compile(r"game=\w"))
     return re.search(r"game=([\w-]+)", page.url)[1]
+
+
+def retype(field, text):
+    """Not `fill`, which in Firefox adds to what a number field holds."""
+    field.press("ControlOrMeta+a")
+    field.press_sequentially(text)
 
 
 def draw_everything(page):

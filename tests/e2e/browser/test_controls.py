@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser.driving import ANIMATED, PHONE, bet_button, button, heading
+from tests.e2e.browser.driving import ANIMATED, PHONE, bet_button, button, heading, retype
 
 
 def freeze_the_picture(page):
@@ -27,7 +27,7 @@ def test_a_turn_and_a_bet_are_taken_while_the_picture_is_stuck(site):
     table.knock_out()
     out, waiting = table.page(ann, **ANIMATED), table.page(dee, **ANIMATED)
     out.get_by_label("Who draws the Ace next?").select_option(label=dee.name)
-    out.get_by_label("Stake").fill("7")
+    retype(out.get_by_label("Stake"), "7")
     for page in (out, waiting):
         freeze_the_picture(page)
 
@@ -110,7 +110,7 @@ def test_a_table_mounts_alone_and_shrugs_off_what_it_does_not_know(site):
         """async ([token, gameId]) => {
             const [{Api}, {gamePage}] = await Promise.all([import("/web/client/api.js"), import("/web/play/game.js")]);
             const {signal} = new AbortController();
-            document.body.replaceChildren(await gamePage(new Api(token), {gameId, signal}));
+            document.body.replaceChildren(await gamePage(new Api(token), {gameId, signal, exit: {}}));
         }""",
         [players[0].token, table.id],
     )

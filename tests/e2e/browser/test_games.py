@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.driving import bet_button, button, cards_on_felt, expect_proved, hurry
+from tests.e2e.browser.driving import bet_button, button, cards_on_felt, expect_proved, hurry, retype
 
 GAMES = [
     ("suicide", 3, {"jokers": 2}),
@@ -77,7 +77,7 @@ def test_a_player_who_is_out_bets_and_is_paid(site):
     table.knock_out()
     page = table.page(ann)
     page.get_by_label("Who draws the Ace next?").select_option(label=bob.name)
-    page.get_by_label("Stake").fill("37")
+    retype(page.get_by_label("Stake"), "37")
 
     table.move(bob, "cut", position=5)
     table.shown_on(page)

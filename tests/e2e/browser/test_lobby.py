@@ -2,14 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser.driving import PHONE, WatchedTable, button, game_id
+from tests.e2e.browser.driving import PHONE, WatchedTable, button, game_id, retype
 
 
 def test_play_now_brings_strangers_to_one_table_and_takes_nothing_until_they_sit(site):
     ann, bob = site.players(2)
     pages = [site.enter(ann.token, viewport=PHONE), site.enter(bob.token)]
     for page in pages:
-        page.get_by_label("Ante, for a seat").fill("37")
+        retype(page.get_by_label("Ante, for a seat"), "37")
         button(page, "Play now").click()
         expect(page.locator(".dock")).to_contain_text("or with 2 or more when the clock runs out")
     assert game_id(pages[0]) == game_id(pages[1])
@@ -27,12 +27,12 @@ def test_a_tables_settings_are_sent_and_shown_and_its_host_and_places_are_named(
     ann, bob, cy, di = site.players(4)
     page = site.enter(ann.token)
     page.get_by_text("House rules").click()
-    page.get_by_label("Most cards in a draw").fill("99")
+    retype(page.get_by_label("Most cards in a draw"), "99")
     page.get_by_label("Matched side bets").check()
     page.get_by_label("Start when the wait is over").check()
     button(page, "Open and sit down").click()
     expect(page.get_by_role("alert")).to_contain_text("more than the deck has")
-    page.get_by_label("Most cards in a draw").fill("9")
+    retype(page.get_by_label("Most cards in a draw"), "9")
     button(page, "Open and sit down").click()
 
     view = ann.get(f"/v1/games/{game_id(page)}")

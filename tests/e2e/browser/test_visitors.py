@@ -6,7 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from service.middleware.problems import CODES
-from tests.e2e.browser.driving import PHONE, WatchedTable, bet_button, button, draw_everything, expect_proved, game_id
+from tests.e2e.browser.driving import (
+    PHONE,
+    WatchedTable,
+    bet_button,
+    button,
+    draw_everything,
+    expect_proved,
+    game_id,
+    retype,
+)
 
 MARKUP = '<img src=x onerror="alert(1)"><b>Eve'
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
@@ -20,7 +29,7 @@ def first_to_play(*pages):
 
 def test_two_guests_share_a_private_table_and_a_rematch(site):
     ann = site.guest("Ann", permissions=CLIPBOARD)
-    ann.get_by_label("Seats").fill("2")
+    retype(ann.get_by_label("Seats"), "2")
     ann.get_by_label("Private").check()
     button(ann, "Open and sit down").click()
     button(ann, "Copy link").click()
@@ -98,7 +107,7 @@ def test_a_platforms_player_opens_a_table_with_house_rules_and_others_find_it(si
     page.get_by_role("radio", name="Who Dares Wins").check()
     assert host.token not in page.url
     page.get_by_text("House rules").click()
-    page.get_by_label("Jokers").fill("3")
+    retype(page.get_by_label("Jokers"), "3")
     page.get_by_label("Dare cards by players").fill("3:8, 5:6")
     page.get_by_label("Dare refund").select_option("on_survival")
     page.get_by_label("Side bet limit").fill("25")
@@ -126,7 +135,7 @@ def test_money_is_read_and_typed_with_isos_decimals(site, currency, pot):
     table.knock_out()
     page = table.page(players[0])
     expect(page.locator(".pot")).to_contain_text(pot)
-    page.get_by_label("Stake").fill("1.15")
+    retype(page.get_by_label("Stake"), "1.15")
     table.after(bet_button(page).click)
     assert table.latest["side_bets"]["pool"] == 115
 

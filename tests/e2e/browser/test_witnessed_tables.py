@@ -42,15 +42,11 @@ def paused(witness):
         witness.signal(signal.SIGCONT)
 
 
-def repeat_first_answer(page, pattern):
+def repeat_first_answer(page, move):
     """The service would give each of the page's retries the same answer, three seconds later."""
     answers = []
-
-    def answer(route):
-        answers[:] = answers or [route.fetch()]
-        route.fulfill(response=answers[0])
-
-    page.route(pattern, answer)
+    page.on("response", lambda response: response.url.endswith(move) and answers.append(response.status))
+    page.route(f"**{move}", lambda route: route.fulfill(status=answers[0]) if answers else route.continue_())
     hurry(page)
     return answers
 
@@ -65,12 +61,12 @@ def test_the_witness_is_shown_before_paying_and_a_seat_stands_while_it_is_slow(s
     expect(page.get_by_role("dialog")).to_contain_text(witness.key)
     page.keyboard.press("Escape")
 
-    answers = repeat_first_answer(page, "**/ante")
+    answers = repeat_first_answer(page, "/ante")
     with paused(witness):
         button(page, "Sit down").click()
         expect(page.locator(".dock")).to_contain_text("The game starts when the witness answers.")
         expect(page.locator(".moves")).to_have_attribute("aria-busy", "false")
-    assert answers[0].status == 503
+    assert answers[0] == 503
     expect(page.get_by_role("alert")).to_be_empty()
 
     expect(page.locator(".room")).to_have_attribute("data-status", "playing")
@@ -94,7 +90,7 @@ def test_a_game_that_is_stopped_inside_a_call_says_what_that_may_mean(site, serv
     page = table.page(ann, viewport=PHONE)
     # As a house would, to look at the next card.
     witness.send("POST", f"/v1/games/{table.id}/calls", {"number": 1, "digest": "0" * 64}).raise_for_status()
-    repeat_first_answer(page, "**/draw")
+    repeat_first_answer(page, "/draw")
     with paused(witness):
         button(page, "Draw").click()
         expect(heading(page)).to_have_text("Waiting for the witness")
