@@ -34,7 +34,7 @@ def command(seed, games, round_games, only, keep_going, as_json):
     if only is not None and only * round_games >= games:
         raise click.UsageError(f"Round {only} needs --games above {only * round_games}.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # By default the collector would go through a round's trace and logs again and again.
+    # Cycles are collected between rounds. By default the collector would go through a round's logs again and again.
     gc.set_threshold(100_000)
     played, faults, trace, found, failure = 0, Counter(), hashlib.sha256(), [], {}
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder, *SERVER_OPTIONS) as server:
@@ -44,6 +44,7 @@ def command(seed, games, round_games, only, keep_going, as_json):
             found += [f"{objection} (round {number})" for objection in result.objections]
             if result.objections and not failure:
                 failure = {"round": number, "last_steps": _last_steps(result)}
+            gc.collect()
             if failure and not keep_going:
                 break
     report = {"seed": seed, "games": played, "faults": faults.total(), "kinds": dict(sorted(faults.items()))}
