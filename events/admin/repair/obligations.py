@@ -16,7 +16,8 @@ from events.scheduling import due
 from events.scheduling.due import Work
 from events.store.unreadable import MALFORMED
 from spadille.ids import partition_of
-from spadille.rules import State, rfc3339
+from spadille.rules import State, rfc3339, typed
+from spadille.rules.events import PayoutCompleted, SideBetsClosed
 from spadille.times import now_ms
 
 KINDS = ("payout", "side_bets", "rollback")
@@ -118,14 +119,14 @@ class Obligations:
         status, by, debt = "owed", None, state.debts.get(debt_id)
         if debt is None:
             for event in self._container.log.events(state.id):
-                if event.type == "payout_completed" and event.data.get("transaction_id") == debt_id:
-                    status, by = ("resolved", event.data.get("by")) if event.data.get("resolved") else ("paid", None)
+                if isinstance(paid := typed(event), PayoutCompleted) and paid.transaction_id == debt_id:
+                    status, by = ("resolved", paid.by) if paid.resolved else ("paid", None)
                     debt = self._container.games.as_of(state.id, event.version - 1).debts.get(debt_id)
         return debt and _owed_by(state, debt.id, "payout", status, debt.player, debt.amount, debt.reason, debt.at, by)
 
     def _pool(self, state: State, number: str) -> Obligation | None:
         for event in self._container.log.events(state.id, until=state.version):
-            if event.type == "side_bets_closed" and str(pool := event.data["pool"]) == number:
+            if isinstance(closed := typed(event), SideBetsClosed) and str(pool := closed.pool) == number:
                 bets = self._container.games.as_of(state.id, event.version).closed_pools[pool].bets
                 status, amount = "owed" if pool in state.closed_pools else "paid", sum(bet.amount for bet in bets)
                 return _owed_by(
