@@ -37,7 +37,8 @@ async function publicKey(hex) {
 function checkClosing({ seed, calls }, commitment, shares) {
   const fits = isHex(seed) && toHex(sha256(fromHex(seed))) === commitment;
   insist(fits, "The witness's secret does not match the fingerprint that it gave before play.");
-  insist(Number.isInteger(calls) && calls >= shares.length, "The witness counts fewer calls than the game has answers.");
+  const countsAll = Number.isInteger(calls) && calls >= shares.length;
+  insist(countsAll, "The witness counts fewer calls than the game has answers.");
   shares.forEach((share, index) => {
     const due = toHex(hmac(fromHex(seed), `call:${index + 1}`));
     insist(share === due, `The witness's answer to call ${index + 1} does not come from its secret.`);

@@ -1,4 +1,5 @@
-// The form that finds a table or opens one. Each game's options come from GET /v1/variants, so a new option needs no change here.
+// The form that finds a table or opens one.
+// Each game's options come from GET /v1/variants, so a new option needs no change here.
 
 import { gamePath } from "../client/api.js";
 import { browserStore } from "../client/storage.js";
