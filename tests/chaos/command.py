@@ -40,7 +40,8 @@ REPLICAS = 2
     default=ROOT,
     type=click.Path(exists=True, file_okay=False),
     show_default="this one",
-    help="The source of the service to run, with this checkout's Python.",
+    help="The source of the service to run, with this checkout's Python. Put any packages that only it needs in "
+    "that folder, with pip's --target.",
 )
 def command(seed, games, faults, tables, apis, workers, outage, only, restore, witness, close, patience, checkout):
     """Play games on loopback while processes are killed, paused and cut off. Exit 1 if anything was lost."""
