@@ -37,6 +37,18 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def processes():
+    listing = subprocess.run(
+        ["ps", "-axww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True
+    )
+    rows = (line.split(maxsplit=3) for line in listing.stdout.splitlines())
+    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if not state.startswith("Z")}
+
+
+def children(parent):
+    return {pid: command for pid, (its_parent, command) in processes().items() if its_parent == parent}
+
+
 def environment(settings=None):
     """This process's environment, with only these SPADILLE_ settings, named without the prefix."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("SPADILLE_")}

@@ -36,6 +36,7 @@ class Replay:
         self.state: State | None = None
         self.profiles: Mapping[str, Profile] = {}
         self.key_labels: Mapping[str, str] = {}
+        self.held = False
         self.fault: Unsound | None = None
         try:
             verify()
@@ -52,7 +53,7 @@ class Replay:
 
     def view(self, version: int | None) -> dict[str, Any]:
         try:
-            return view(fold(None, self._until(version)), _VIEWER, self.profiles)
+            return view(fold(None, self._until(version)), _VIEWER, self.profiles) | {"held": self.held}
         except MALFORMED:
             raise Refusal("invalid_request", f"The game is too damaged to show: {self.fault}.") from None
 
@@ -105,6 +106,7 @@ def replay_stored(container: Container, game_id: str) -> Replay:
     replay = Replay(game_id, stored_events(container.log, game_id), lambda: verify_stored(container.log, game_id))
     people = [player for player in (replay.state.sittings if replay.state else ()) if is_player_id(str(player))]
     replay.profiles = {player: profile for player, profile in container.players.many(people).items() if profile}
+    replay.held = container.holds.is_held(game_id)
     admins = {str(event.data["by"]) for event in replay.events if "by" in event.data}
     replay.key_labels = {key_id: container.key_names.label(key_id) for key_id in admins}
     return replay

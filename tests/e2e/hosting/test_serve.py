@@ -12,22 +12,20 @@ from service.hosting.redis_program import find_server
 from spadille.rules import VARIANT_NAMES
 from spadille.storage.connections import connect
 from tests.harness.client import Client
-from tests.harness.processes import ROOT, SPADILLE, Serve, environment, eventually, free_port, spadille
+from tests.harness.processes import (
+    ROOT,
+    SPADILLE,
+    Serve,
+    children,
+    environment,
+    eventually,
+    free_port,
+    processes,
+    spadille,
+)
 from tests.harness.tables import Table
 
 ROLES = {"Redis server": "-server unixsocket|-server .*--unixsocket", "API": "http_server", "worker": "-m workers"}
-
-
-def processes():
-    listing = subprocess.run(
-        ["ps", "-axww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True
-    )
-    rows = (line.split(maxsplit=3) for line in listing.stdout.splitlines())
-    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if not state.startswith("Z")}
-
-
-def children(parent):
-    return {pid: command for pid, (its_parent, command) in processes().items() if its_parent == parent}
 
 
 def family(serve):

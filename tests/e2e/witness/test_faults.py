@@ -15,7 +15,7 @@ import pytest
 from service.witness.database import FILE_NAME, connect
 from spadille.witness_client import WitnessAway, WitnessRefused
 from spadille.witness_protocol import share_of
-from tests.harness.processes import environment, eventually
+from tests.harness.processes import children, environment, eventually
 from tests.harness.witness import Witness
 
 A, B = "a" * 64, "b" * 64
@@ -171,7 +171,8 @@ def test_killed_at_any_line_from_its_first_start_it_keeps_what_it_answered(tmp_p
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Limiting another process's files needs Linux")
 def test_with_no_room_on_disk_it_signs_nothing_new_and_goes_on_when_there_is(tmp_path):
     with Witness(tmp_path / "witness") as witness:
-        client, worker = witness.client(), int(witness.wait_for(r"Booting worker with pid: (\d+)")[1])
+        client = witness.client()
+        [worker] = [pid for pid, command in children(witness.popen.pid).items() if "gunicorn" in command]
         commitment = client.open("g1", PATIENCE)
         first = client.call("g1", commitment, 1, A, PATIENCE)
         room = resource.prlimit(worker, resource.RLIMIT_FSIZE)

@@ -33,7 +33,8 @@ def test_every_type_of_event_fits_its_schema_and_has_a_sentence():
 
 def test_each_schema_has_exactly_the_fields_that_can_be_shown():
     for kind, schema in EVENT_DATA.items():
-        assert set(schema().fields) == rules.EVENTS[kind].PUBLIC | set(rules.EVENTS[kind].GUARDED), kind
+        stored = rules.EVENTS[kind].PUBLIC | set(rules.EVENTS[kind].GUARDED)
+        assert set(schema().fields) == stored | ({"by_name"} if "by" in stored else set()), kind
         assert schema.__doc__
 
 

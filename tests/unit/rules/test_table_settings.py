@@ -22,7 +22,7 @@ def test_defaults_are_not_stored_and_a_rematch_keeps_all_but_metadata():
     assert Game(start_on_expiry=False, max_draw=None, matched_bets=False, metadata={}).events == Game().events
     assert not Game().events[0].data.keys() & {*KEPT, "metadata", "is_rematch"}
     again = Game(**rules.rematch_settings(Game(**KEPT, metadata=NOTES).state))
-    assert again.events == Game(**KEPT).events
+    assert again.events == Game(**KEPT, is_rematch=True).events
     assert KEPT.items() <= again.view("a").items()
 
 
