@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 def run_clocks(container: Container) -> bool:
     """Tick each table that is due. Two workers may both try: the append lets one through. True if there may be more."""
+    if not container.schedule.has_due(CLOCK, BOTS):
+        return False
     uptime = container.heartbeat.api_uptime()
     return _run_lane(container, CLOCK, MOST_TABLES, uptime) or _run_lane(container, BOTS, MOST_BOT_TABLES, uptime)
 

@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 def relay(due: WorkSchedule, lane: Lane, queue: Queue) -> bool:
     """Enqueue what is due, as far as the queue has room. True if there may be more."""
+    if not due.has_due(lane.name):
+        return False
     most_in_a_job = MOST_IN_A_JOB.get(lane.name, 1)
     room = lane.most_queued - queue.count * most_in_a_job
     if room < lane.most_queued and lane.name in MONEY_LANES and is_full(queue.connection):

@@ -189,6 +189,10 @@ class WorkSchedule:
         self._store = store
         self._lists = cache(lambda lane: [key_of(store, Work(lane, each, "")) for each in store.keys.partitions])
 
+    def has_due(self, *lanes: str) -> bool:
+        """One read, which is all that an idle worker's poll costs."""
+        return bool(self._store.count_up_to([key for lane in lanes for key in self._lists(lane)], now_ms()))
+
     def lease(self, lane: str, until: int, lease_ms: int, most: int) -> list[Work]:
         """Take work that was due by `until`. Unless it is finished, it falls due again when the lease ends."""
         keys = self._lists(lane)

@@ -83,7 +83,6 @@ class Server(BaseApplication):  # type: ignore[misc]
     def _started(self, worker: Any) -> None:
         # What start-up made lives for ever, so the collector need never walk it again.
         gc.freeze()
-        gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
         gevent.spawn(self._drain, worker)
 
     def _drain(self, worker: Any) -> None:
@@ -130,5 +129,6 @@ def _allow_many_connections() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     _allow_many_connections()
     Server(sys.argv[1]).run()
