@@ -1,8 +1,11 @@
+import gc
 import itertools
 
 import pytest
 
 pytest.register_assert_rewrite("tests.harness")
+# By default the collector walks pytest's large heap again and again.
+gc.set_threshold(50_000)
 
 from tests.harness.deployment import Deployment, open_container, settings_for  # noqa: E402
 from tests.harness.in_process import InProcess  # noqa: E402

@@ -117,6 +117,9 @@ def cancelling(stage):
 def rematching(stage):
     stage.table(2, 2)
     stage.make(stage.fatal_draw())
+    # Or the payout could get in ahead of the link, whose append would then be made twice.
+    for debt in stage.container.games.load(stage.game["id"]).state.debts:
+        stage.container.settlement.pay(debt)
     stage.arm()
     stage.arm(rematch_id(stage.game["id"]))
     return stage.move(PLATFORM, "rematch")

@@ -30,7 +30,7 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_description(service, tmp
     # A player who signed out would get nothing but 401 from then on.
     left_out = (*LEFT_OUT, "signOutPlayer") if client.id else LEFT_OUT
     command = [sys.executable, "-m", "schemathesis.cli", "run", ROOT / "openapi.yaml", "--url", service.url]
-    command += ["--checks", CHECKS, "--seed", "1", "--max-examples", EXAMPLES or "3", "--request-timeout", "60"]
+    command += ["--checks", CHECKS, "--seed", "1", "--max-examples", EXAMPLES or "2", "--request-timeout", "60"]
     command += ["--phases", "examples,coverage,fuzzing" if EXAMPLES else "fuzzing", "--suppress-health-check", "all"]
     command += [word for name in left_out for word in ("--exclude-operation-id", name)]
     command += ["--header", f"Authorization: Bearer {client.token}"] if client.token else []

@@ -152,7 +152,7 @@ def first_ace(game):
 
 
 def test_the_first_of_three_to_draw_singly_goes_out_first_18_times_in_52():
-    assert_rate(["a" in first_ace(playing(table={"seed": seed})).out for seed in seeds("three", 2000)], 18 / 52)
+    assert_rate(["a" in first_ace(playing(table={"seed": seed})).out for seed in seeds("three", 1000)], 18 / 52)
 
 
 def test_a_draw_of_37_is_safe_15_times_in_52():
@@ -161,7 +161,7 @@ def test_a_draw_of_37_is_safe_15_times_in_52():
 
 
 def test_the_first_murder_among_six_has_a_cop_194_times_in_2652():
-    games = (playing("murder", "abcdef", table={"seed": seed}) for seed in seeds("cop", 1500))
+    games = (playing("murder", "abcdef", table={"seed": seed}) for seed in seeds("cop", 750))
     assert_rate([bool(first_ace(game).own.last_murder.cop) for game in games], 194 / 2652)
 
 

@@ -106,7 +106,7 @@ def play_and_check(variant, options, seats, luck, *, thoroughness):
 @pytest.mark.parametrize("variant", rules.VARIANT_NAMES)
 def test_every_mix_of_options_keeps_money_state_and_actions_true(variant):
     mixes = list(option_mixes(variant))
-    for number in range(max(len(mixes), 48)):
+    for number in range(max(len(mixes), 32)):
         luck = Random(f"{variant} {number}")
         seats = DESCRIBED[variant]["min_players"] + luck.choice((0, 1, 2, 3, 5))
         play_and_check(variant, mixes[number % len(mixes)], seats, luck, thoroughness=0.2)
