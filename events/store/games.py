@@ -82,7 +82,8 @@ class Games:
     def events(self, game: Game, after: int, limit: int) -> list[Event]:
         until = min(after + limit, game.state.version)
         if after + 1 >= game.recent[0].version:
-            return [event for event in game.recent if after < event.version <= until]
+            before = game.recent[0].version - 1
+            return list(game.recent[after - before : max(until - before, 0)])
         return self._log.events(game.state.id, after, until)
 
     def as_of(self, game_id: str, version: int) -> State:

@@ -110,7 +110,8 @@ class Log:
             plan |= {"hold": override.hold.encode(), "lift": override.lift}
         record = Record(request.fingerprint, first, last, game_id if opening else "").encode() if request else ""
         keys = [self._keys.log(game_id), self._records(game_id, request, opening)]
-        keys += [self._keys.in_partition(partition, name) for name in names]
+        tag = self._keys.in_partition(partition, "")
+        keys += [tag + name for name in names]
         args: list[Word] = [expected_token, token, last, codec.encode(events), request.name if request else "", record]
         args += [KEEP_MS, intent, self._keys.notices, game_id, orjson.dumps(plan)]
         script = _APPEND_OWED if events[0].type in _SETTLEMENTS else _APPEND

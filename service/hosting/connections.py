@@ -32,9 +32,13 @@ class _TimedBody:
     def __init__(self, body: Any) -> None:
         self._body = body
         self._give_up: float | None = None
+        self._ended = False
         self.failed = False
 
     def read(self, size: int = -1) -> bytes:
+        # gunicorn looks for a remainder after every request, and a timer costs more than the look.
+        if self._ended:
+            return b""
         self._give_up = self._give_up or time.monotonic() + BODY_SECONDS
         try:
             with gevent.Timeout(max(self._give_up - time.monotonic(), 0), TimeoutError):
@@ -43,6 +47,7 @@ class _TimedBody:
             # gunicorn then ends the connection, as nobody knows where its next request starts.
             self.failed = True
             raise OSError from error
+        self._ended = size < 0
         return received
 
 

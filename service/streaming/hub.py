@@ -26,7 +26,7 @@ class Room:
         self._frames: tuple[str, dict[Hashable, bytes]] = ("", {})
 
     def frames_at(self, token: str) -> dict[Hashable, bytes]:
-        """The newest events as of one append, encoded once for each audience."""
+        """The newest events as of one append, encoded once: singly for each audience, or all after a version."""
         held = self._frames
         if held[0] != token:
             held = self._frames = (token, {})

@@ -9,7 +9,7 @@ from events.store.games import Game, Games
 from events.store.heavy_reads import event_pages
 from events.store.unreadable import Unreadable
 from service.streaming.hub import Watch
-from spadille.rules import Event, Refusal, audience
+from spadille.rules import Event, Refusal, audience, is_public
 from spadille.storage.connections import STORE_ERRORS
 
 KEEP_ALIVE_SECONDS = 15
@@ -49,19 +49,33 @@ class Stream:
     def _catch_up(self, unsure: bool) -> Iterator[bytes]:
         """`unsure`: an event may have come while nobody was listening for it."""
         game = self._games.load(self._watch.room.game_id) if unsure else self._watch.latest()
-        if game.state.version < self._sent:
+        state, frames = game.state, self._watch.room.frames_at(game.token)
+        if news := frames.get(self._sent):
+            self._sent = state.version
+            yield news
+            return
+        if state.version < self._sent:
             # A failover has lost events that this client saw. Connecting again tells it so.
             self.close()
         for events in event_pages(self._games, game, self._sent):
+            if events[0].version >= game.recent[0].version and all(is_public(event, state) for event in events):
+                # Most moves: whoever else has got this far is sent the same bytes.
+                news = frames[self._sent] = b"".join([self._encode(game, event) for event in events])
+            else:
+                news = b"".join([self._frame(game, event) for event in events])
             self._sent = events[-1].version
-            yield b"".join([self._frame(game, event) for event in events])
+            yield news
 
     def _frame(self, game: Game, event: Event) -> bytes:
-        viewer, frames = self._watch.caller.viewer, self._watch.room.frames_at(game.token)
-        key = (event.version, audience(event, game.state, viewer))
+        frames = self._watch.room.frames_at(game.token)
+        key = (event.version, audience(event, game.state, self._watch.caller.viewer))
         frame = frames.get(key)
         if frame is None:
-            frame = b"id: %d\ndata: %b\n\n" % (event.version, orjson.dumps(self._names.show(event, game.state, viewer)))
+            frame = self._encode(game, event)
             if event.version >= game.recent[0].version:
                 frames[key] = frame
         return frame
+
+    def _encode(self, game: Game, event: Event) -> bytes:
+        shown = self._names.show(event, game.state, self._watch.caller.viewer)
+        return b"id: %d\ndata: %b\n\n" % (event.version, orjson.dumps(shown))

@@ -27,7 +27,7 @@ from spadille.rules.variants import EVENT_TYPES, EVENTS, MOVES, PHASES, VARIANT_
 from spadille.rules.views.odds import KNOWN_RECORDS, odds
 from spadille.rules.views.story import tell
 from spadille.rules.views.table import Profile, actions, view
-from spadille.rules.views.visibility import audience, may_see, show
+from spadille.rules.views.visibility import audience, is_public, may_see, show
 from spadille.rules.words import bot_name
 
 __all__ = [
@@ -66,6 +66,7 @@ __all__ = [
     "due_at",
     "evolve",
     "fold",
+    "is_public",
     "largest_stake",
     "may_see",
     "odds",

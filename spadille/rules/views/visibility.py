@@ -6,7 +6,7 @@ from spadille.rules.cards import ACE
 from spadille.rules.declaring import Audience
 from spadille.rules.engine.seating import is_invite, needs_invite
 from spadille.rules.engine.state import State
-from spadille.rules.model import ADMIN, PLATFORM, PLAY_MONEY, Body, Event, Json, Viewer
+from spadille.rules.model import ADMIN, PLATFORM, PLAY_MONEY, PLAYER, Body, Event, Json, Viewer
 from spadille.rules.times import rfc3339
 from spadille.rules.variants import EVENTS, rules_of
 
@@ -35,6 +35,7 @@ _TESTS: dict[Audience, Callable[[Body, State, Viewer], bool]] = {
     Audience.HOUSE: lambda data, state, viewer: is_house(viewer),
     Audience.ADMIN: lambda data, state, viewer: viewer.sees(ADMIN),
 }
+_STRANGER = Viewer(PLAYER)
 _PUBLIC = {kind: event.PUBLIC for kind, event in EVENTS.items()}
 _GUARDED = {
     kind: {name: _TESTS[audience] for name, audience in event.GUARDED.items()}
@@ -69,6 +70,12 @@ def shown_data(kind: str, data: Body, state: State, viewer: Viewer) -> Json:
 def audience(event: Event, state: State, viewer: Viewer) -> Hashable:
     """Equal for viewers to whom `show` gives the same form of this event."""
     return _granted(event.type, event.data, state, viewer)
+
+
+def is_public(event: Event, state: State) -> bool:
+    """Whether `show` gives every viewer the same form of this event."""
+    data, guarded = event.data, _GUARDED.get(event.type)
+    return not guarded or all(test(data, state, _STRANGER) for name, test in guarded.items() if name in data)
 
 
 def show(event: Event, state: State, viewer: Viewer) -> Json:

@@ -67,6 +67,7 @@ def test_each_viewer_gets_every_field_of_an_event_but_the_secrets_and_one_audien
                     shown = rules.show(event, state, as_viewer(actor))
                     assert shown["data"].keys() == event.data.keys() - hidden_from(actor, event, game, not state.over)
                     assert forms.setdefault(rules.audience(event, state, as_viewer(actor)), shown) == shown
+                assert len(forms) == 1 or not rules.is_public(event, state)
 
 
 def test_a_field_or_an_event_added_later_is_hidden_until_it_is_listed():
