@@ -11,6 +11,7 @@ from tests.chaos.witness_checker import witness_objections
 
 PAID_WITHIN_SECONDS = 30
 CLOCKS_AGREE_SECONDS = 30
+_TWO_APPENDS = ("chance_answered", "chance_called")
 
 
 def objections(evidence):
@@ -53,7 +54,7 @@ def close_objections(evidence):
         (entry.game_id, entry.player)
         for log in evidence.logs.values()
         for entry in _movements(log)
-        if entry.currency != LEDGER_CURRENCY
+        if entry.type == "debit" and entry.currency != LEDGER_CURRENCY
     }
     closed, resolved = set(), {each.transaction_id for each in evidence.record.resolutions}
     for entry in evidence.entries:
@@ -107,17 +108,24 @@ def _moves(evidence):
         keys[event["game_id"], event["version"]].add(key)
         made[key, event["type"]].add((event["game_id"], event["version"]))
     for game_id, log in evidence.logs.items():
+        called_at = dict(_times_of_calls(log))
         for event in log:
             if event["actor"] == "table" or is_bot(event["actor"]) or event["data"].get("resolved"):
                 continue
             owners = keys[game_id, event["version"]]
-            sender = game_id, event["actor"]
-            if not owners and len(excused[sender] | {event["at"]}) <= in_doubt[sender]:
-                excused[sender].add(event["at"])
+            sender, moment = (game_id, event["actor"]), called_at.get(event["at"], event["at"])
+            if not owners and len(excused[sender] | {moment}) <= in_doubt[sender]:
+                excused[sender].add(moment)
             elif len(owners) != 1:
                 yield f"Unasked move: {len(owners)} requests account for event {event['version']} of {game_id}"
             elif not _comes_in_numbers(event) and len(made[*owners, event["type"]]) > 1:
                 yield f"Double move: one request made {event['type']} twice in {game_id}"
+
+
+def _times_of_calls(log):
+    """A witnessed move is made in two appends. Gives the time of each answer, and that of its call."""
+    answers, calls = ([each["at"] for each in log if each["type"] == kind] for kind in _TWO_APPENDS)
+    return zip(answers, calls, strict=False)
 
 
 def _comes_in_numbers(event):
