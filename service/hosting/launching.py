@@ -8,6 +8,8 @@ from spadille.settings import SetupError
 
 BACKLOG = 4096
 UNSENT_BYTES = 32 * 1024
+# A Python that was built against old headers, as conda-forge's is, has no name for Linux's number.
+TCP_NOTSENT_LOWAT: int = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 
 
 def python_module(module: str, *arguments: object) -> list[str]:
@@ -43,7 +45,7 @@ def listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
         ) from None
     # Connections inherit it. A write then waits for the client to take about this much, however large the buffer is.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
+    listener.setsockopt(socket.IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_BYTES)
     listener.set_inheritable(True)
     return listener
 
