@@ -10,7 +10,7 @@ from benchmarks.filling import fill
 from benchmarks.load import TABLES, Plan, Side, in_turn, spadille_side, together
 from benchmarks.tables import SEATS, Client, FloorTable, Json, MinimalTable, PeerTable, SpadilleTable, enrol
 from benchmarks.wire import BenchError, EventStream
-from service.streaming.stream import KEEP_ALIVE_SECONDS
+from service.streaming.hub import KEEP_ALIVE_SECONDS
 
 STREAMS_OF_A_PLAYER = 8
 

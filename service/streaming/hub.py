@@ -2,6 +2,7 @@
 
 import select
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Hashable
 from wsgiref.types import WSGIEnvironment
@@ -12,16 +13,18 @@ from spadille.rules import Refusal
 
 MAX_WATCHES = 9000
 MAX_WATCHES_OF_A_PLAYER = 32
+KEEP_ALIVE_SECONDS = 15
 
 
 class Room:
     """The watchers of one game."""
 
-    __slots__ = ("_frames", "game_id", "version", "watches")
+    __slots__ = ("_frames", "game_id", "quiet_since", "version", "watches")
 
     def __init__(self, game: Game) -> None:
         self.game_id = game.state.id
         self.version = game.state.version
+        self.quiet_since = time.monotonic()
         self.watches: set[Watch] = set()
         self._frames: tuple[str, dict[Hashable, bytes]] = ("", {})
 
@@ -34,24 +37,27 @@ class Room:
 
 
 class Watch:
-    __slots__ = ("_hub", "_news", "_socket", "caller", "open", "room")
+    __slots__ = ("_heard", "_hub", "_seen", "_socket", "_woken", "caller", "open", "room")
 
     def __init__(self, hub: "Hub", room: Room, caller: Caller, environ: WSGIEnvironment) -> None:
         self._hub = hub
         self.room = room
         self.caller = caller
         self._socket = environ.get("gunicorn.socket") or environ.get("werkzeug.socket")
-        self._news = threading.Event()
+        self._woken = threading.Event()
+        self._heard = self._seen = 0
         self.open = True
 
-    def wait(self, seconds: float) -> bool:
-        """False if nothing happened in that time."""
-        if woken := self._news.wait(max(seconds, 0)):
-            self._news.clear()
-        return woken
+    def wait(self, seconds: float | None = None) -> bool:
+        """True for news. False when the time is up, or sooner if the game has been quiet for KEEP_ALIVE_SECONDS."""
+        self._woken.wait(seconds)
+        self._woken.clear()
+        seen, self._seen = self._seen, self._heard
+        return seen != self._seen
 
-    def wake(self) -> None:
-        self._news.set()
+    def wake(self, *, news: bool = True) -> None:
+        self._heard += news
+        self._woken.set()
 
     def latest(self) -> Game:
         return self._hub.games.reach(self.room.game_id, self.room.version)
@@ -115,9 +121,19 @@ class Hub:
     def wake(self, game_id: str, version: int) -> None:
         with self._lock:
             if room := self.rooms.get(game_id):
-                room.version = version
+                room.version, room.quiet_since = version, time.monotonic()
                 for watch in room.watches:
                     watch.wake()
+
+    def wake_the_quiet(self) -> None:
+        """One sweep costs much less than a timer for each wait of each stream."""
+        now = time.monotonic()
+        with self._lock:
+            for room in self.rooms.values():
+                if now - room.quiet_since >= KEEP_ALIVE_SECONDS:
+                    room.quiet_since = now
+                    for watch in room.watches:
+                        watch.wake(news=False)
 
     def close(self) -> None:
         with self._lock:

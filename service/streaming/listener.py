@@ -20,6 +20,7 @@ SILENCE_SECONDS = 3
 LOOK_SECONDS = 10
 LOOK_BATCH = 200
 RETRY_SECONDS = 0.2
+SWEEP_SECONDS = 0.25
 # With the second for which a key is remembered, this ends its streams within two.
 CHECK_SECONDS = 0.5
 
@@ -35,7 +36,14 @@ class Listener:
         self._changed: set[str] = set()
 
     def start(self) -> None:
-        for task in (self._listen, self._beat, self._look_now_and_then, self._check_keys, self._check_players):
+        for task in (
+            self._listen,
+            self._beat,
+            self._look_now_and_then,
+            self._keep_alive,
+            self._check_keys,
+            self._check_players,
+        ):
             threading.Thread(target=_for_ever, args=(task,), name=task.__name__, daemon=True).start()
 
     def _listen(self) -> None:
@@ -57,6 +65,10 @@ class Listener:
             self._container.profiles.forget(subject)
             if self._hub.held_by(subject):
                 self._changed.add(subject)
+
+    def _keep_alive(self) -> None:
+        time.sleep(SWEEP_SECONDS)
+        self._hub.wake_the_quiet()
 
     def _check_keys(self) -> None:
         time.sleep(CHECK_SECONDS)

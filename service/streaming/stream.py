@@ -12,7 +12,6 @@ from service.streaming.hub import Watch
 from spadille.rules import Event, Refusal, audience, is_public
 from spadille.storage.connections import STORE_ERRORS
 
-KEEP_ALIVE_SECONDS = 15
 RETRY_SECONDS = 0.5
 
 
@@ -38,7 +37,7 @@ class Stream:
                 if isinstance(error, Refusal) and error.code == "not_found":
                     return
                 unsure = True
-            while not watch.wait(RETRY_SECONDS if unsure else KEEP_ALIVE_SECONDS):
+            while not watch.wait(RETRY_SECONDS if unsure else None):
                 yield b": keep-alive\n\n"
                 if unsure:
                     break

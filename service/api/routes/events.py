@@ -163,8 +163,9 @@ def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
     try:
         # Read after starting to watch, or an event in between would be missed.
         game = call.container.games.load(game.state.id)
-        while game.state.version == seen and watch.wait(give_up - time.monotonic()) and watch.open:
-            game = watch.latest()
+        while game.state.version == seen and watch.open and (seconds := give_up - time.monotonic()) > 0:
+            if watch.wait(seconds) and watch.open:
+                game = watch.latest()
     finally:
         watch.close()
     call.callers.require_current(call.caller)
