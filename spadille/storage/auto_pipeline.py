@@ -10,7 +10,7 @@ from spadille.storage.store import Store, Word
 from spadille.storage.trips import Words
 
 # Few enough that Redis works on one batch while this process prepares the next.
-MOST_COMMANDS = 16
+MOST_COMMANDS = 32
 
 
 class _Batch:
