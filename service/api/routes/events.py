@@ -157,7 +157,7 @@ def _watch(call: Call, game: Game) -> Watch:
     return watch
 
 
-def _wait_for_more(call: Call, game: Game, seconds: int) -> Game:
+def _wait_for_more(call: Call, game: Game, seconds: float) -> Game:
     watch = _watch(call, game)
     seen, give_up = game.state.version, time.monotonic() + seconds
     try:
