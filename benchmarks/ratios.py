@@ -94,7 +94,7 @@ async def with_idle_streams(plan: Plan) -> Json:
         without_mb = crowded.api_megabytes()
         streams = await open_idle_streams(crowded, plan.streams)
         try:
-            with_mb = crowded.api_megabytes()
+            with_mb, stream_cpu = crowded.api_megabytes(), await _more_cpu_a_second(crowded, quiet) / plan.streams
             sides = {"no_streams": await spadille_side(quiet), "idle_streams": await spadille_side(crowded)}
             # Longer rounds, or a median could miss work that is done for the streams only now and then.
             results = await in_turn(sides, plan.rounds, 2 * plan.seconds)
@@ -104,11 +104,21 @@ async def with_idle_streams(plan: Plan) -> Json:
                 "api_mb_at_start": without_mb,
                 "api_mb_with_streams": with_mb,
                 "api_mb_with_streams_after_load": crowded.api_megabytes(),
+                "cpu_us_per_stream_second": stream_cpu * 1e6,
             }
         finally:
             for stream in streams:
                 stream.close()
     return compared(results, with_5000_streams=("idle_streams", "no_streams")) | {"figures": figures}
+
+
+async def _more_cpu_a_second(service: servers.Service, other: servers.Service) -> float:
+    def lead() -> float:
+        return service.cpu_seconds().total() - other.cpu_seconds().total()
+
+    before = lead()
+    await asyncio.sleep(KEEP_ALIVE_SECONDS)
+    return (lead() - before) / KEEP_ALIVE_SECONDS
 
 
 async def open_idle_streams(service: servers.Service, count: int) -> list[EventStream]:

@@ -1,5 +1,6 @@
 """What a move costs as the service is spread out. The cores are the same, so compare CPU time and not rates."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -7,11 +8,13 @@ from pathlib import Path
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 
 from benchmarks import servers
+from benchmarks.filling import open_container
 from benchmarks.load import Plan, in_turn, spadille_side
 from benchmarks.tables import Json
 from tests.harness.processes import RedisServer, eventually, free_port
 
 PRIMARIES = 3
+NOTICES, NOTICES_AT_ONCE = 20_000, 100
 _DURABLE = "--appendfsync", "always"
 
 
@@ -24,9 +27,20 @@ async def scaling(plan: Plan) -> Json:
         services = {"one_process": one, "four_processes": four, "cluster_of_three": clustered}
         sides = {name: await spadille_side(service, pushed=True) for name, service in services.items()}
         results = await in_turn(sides, plan.rounds, plan.seconds)
+        notice_us = _api_us_per_notice(one)
     cpu = {name: side["cpu_us_per_move"] for name, side in results.items()}
     figures = {f"cpu_with_{name}": cpu[name] / cpu["one_process"] for name in ("four_processes", "cluster_of_three")}
-    return {"sides": results, "figures": figures}
+    return {"sides": results, "figures": figures | {"api_us_per_notice": notice_us}}
+
+
+def _api_us_per_notice(service: servers.Service) -> float:
+    """What a move costs an API process that neither took it nor has a viewer of it."""
+    store, before = open_container(service.redis_url).store, service.cpu_seconds()
+    for _ in range(NOTICES // NOTICES_AT_ONCE):
+        store.batch([("PUBLISH", store.keys.notices, "game 00unwatchedgame0 1")] * NOTICES_AT_ONCE)
+        time.sleep(0.01)
+    time.sleep(0.5)
+    return (service.cpu_seconds() - before)["api"] * 1e6 / NOTICES
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import asyncio
 import math
 import statistics
 import time
+import tracemalloc
 from collections import Counter
 
 from benchmarks import servers
@@ -26,11 +27,13 @@ async def storage(plan: Plan) -> Json:
         side.close()
         events = sum(container.log.last_versions(games))
         folds = [events / _seconds_to_fold(service.redis_url, games) for _ in range(plan.rounds)]
+        cached = _bytes_to_remember(service.redis_url, games)
     return {
         "figures": {
             "bytes_per_event": added / events,
             "bytes_per_game": added / len(games),
             "bytes_per_event_in_short_games": short_games,
+            "api_bytes_per_cached_game": cached / len(games),
             "cold_fold_events_per_second": statistics.median(folds),
         },
         "bytes_per_event_by_key": {kind: size / events for kind, size in by_kind.most_common()},
@@ -70,3 +73,13 @@ def _seconds_to_fold(redis_url: str, games: list[str]) -> float:
     for game in games:
         container.games.load(game)
     return time.perf_counter() - started
+
+
+def _bytes_to_remember(redis_url: str, games: list[str]) -> int:
+    container = open_container(redis_url)
+    tracemalloc.start()
+    for game in games:
+        container.games.load(game)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return held
