@@ -4,7 +4,7 @@ Each lane has its own list in each partition, so that a backlog in one cannot hi
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -241,15 +241,19 @@ class WorkSchedule:
         self._store.batch([("ZREM", self._key(work), work.member), ("HDEL", self._troubles(work), work.member)])
 
     def back_off(self, work: Work, error: str) -> None:
-        earlier, now = self.trouble(work), now_ms()
+        [earlier], now = self.troubles([work]), now_ms()
         attempts = earlier.attempts + 1 if earlier else 1
         wait_ms = min(FIRST_RETRY_MS << min(attempts - 1, 10), LONGEST_RETRY_MS)
         trouble = orjson.dumps((attempts, error[:300], now))
         self._store.run(_POSTPONE, [self._key(work), self._troubles(work)], [work.member, now + wait_ms, trouble])
 
-    def trouble(self, work: Work) -> Trouble | None:
-        stored = self._store.call("HGET", self._troubles(work), work.member)
-        return Trouble(*orjson.loads(stored)) if stored else None
+    def troubles(self, works: Sequence[Work]) -> list[Trouble | None]:
+        found = self._store.batch(("HGET", self._troubles(work), work.member) for work in works)
+        return [Trouble(*orjson.loads(stored)) if stored else None for stored in found]
+
+    def next_attempts(self, works: Sequence[Work]) -> list[int | None]:
+        found = self._store.batch(("ZSCORE", self._key(work), work.member) for work in works)
+        return [None if score is None else int(score) for score in found]
 
     def _key(self, work: Work) -> str:
         return key_of(self._store, work)

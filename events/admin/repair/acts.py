@@ -1,6 +1,7 @@
 """Who retried or resolved what. A retry changes no game, so its log has no place for one."""
 
 import logging
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -34,7 +35,12 @@ class Act(NamedTuple):
 
 def acts_on(store: Store, game_id: str) -> list[Act]:
     """Oldest first."""
-    return [Act(*orjson.loads(stored)) for stored in store.call("LRANGE", _key(store, game_id), 0, -1)]
+    return acts_on_each(store, [game_id])[game_id]
+
+
+def acts_on_each(store: Store, game_ids: Sequence[str]) -> dict[str, list[Act]]:
+    lists = store.batch(("LRANGE", _key(store, each), 0, -1) for each in game_ids)
+    return {each: [Act(*orjson.loads(act)) for act in acts] for each, acts in zip(game_ids, lists, strict=True)}
 
 
 def record_act(store: Store, game_id: str, act: Act) -> None:

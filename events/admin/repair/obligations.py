@@ -3,12 +3,13 @@
 `GAME:41:0` is a payout, `GAME:pool:2` a pool of side bets to share out, and `GAME:rollback:ID` a stake to give back.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from events.admin.repair.acts import acts_on
+from events.admin.repair.acts import acts_on_each
 from events.bootstrap import Container
 from events.payments.intents import SWEEP_AFTER_MS, Intent
 from events.payments.resolutions import VOID_MARK, rollback_id
@@ -22,6 +23,7 @@ from spadille.times import now_ms
 
 KINDS = ("payout", "side_bets", "rollback")
 STATUSES = ("owed", "paid", "resolved")
+PARTITIONS_A_TRIP = 8
 
 
 class Obligation(NamedTuple):
@@ -63,57 +65,77 @@ class Obligations:
 
     def page(self, after: str, limit: int) -> tuple[list[Obligation], str | None]:
         """What is owed, in the order of the ids, and the `after` of the next page."""
-        ids = list(islice(self._ids(after), limit + 1))
-        found = []
-        for obligation_id in ids[:limit]:
+        listed = list(islice(self._listed(after), limit + 1))
+        found, game_of = [], cache(self._container.games.find)
+        for obligation_id, intent in listed[:limit]:
             # One damaged log must not hide what the others owe. The reconciliation names it.
             with suppress(*MALFORMED):
-                if (obligation := self.find(obligation_id)) and obligation.status == "owed":
-                    found.append(obligation)
-        return found, ids[limit - 1] if len(ids) > limit else None
+                if game := game_of(obligation_id.partition(":")[0]):
+                    found.append(_stake(game.state, intent) if intent else self._in_game(game.state, obligation_id))
+        owed = [each for each in found if each and each.status == "owed"]
+        return owed, listed[limit - 1][0] if len(listed) > limit else None
 
     def find(self, obligation_id: str) -> Obligation | None:
         """Whether it is still owed or not."""
-        game_id, _, rest = obligation_id.partition(":")
-        kind, _, subject = rest.partition(":")
-        game = self._container.games.find(game_id)
-        if game is None:
-            return None
-        if kind == "rollback":
-            return self._rollback(game.state, subject)
-        return self._pool(game.state, subject) if kind == "pool" else self._payout(game.state, obligation_id)
+        game = self._container.games.find(obligation_id.partition(":")[0])
+        return self._in_game(game.state, obligation_id) if game else None
 
-    def shown(self, obligation: Obligation) -> dict[str, Any]:
-        work, owed = obligation.work, obligation.status == "owed"
-        trouble = self._container.schedule.trouble(work) if owed else None
-        next_at = self._store.call("ZSCORE", due.key_of(self._store, work), work.member) if owed else None
-        names, acts = self._container.key_names, acts_on(self._store, obligation.game_id)
-        return names.beside(obligation._asdict(), "resolved_by") | {
-            "transaction_id": obligation.transaction_id,
-            "debit_id": obligation.debit_id,
-            "held": self._container.holds.is_held(obligation.game_id),
-            "since": rfc3339(obligation.since),
-            "attempts": trouble.attempts if trouble else 0,
-            "last_error": trouble.error if trouble else None,
-            "next_attempt_at": None if next_at is None else rfc3339(int(next_at)),
-            "acts": [names.beside(act.shown()) for act in acts if act.obligation == obligation.id],
-        }
+    def shown(self, obligations: Sequence[Obligation]) -> list[dict[str, Any]]:
+        """In a few trips for them all: the list is longest during an outage, when trips are slow or lost."""
+        schedule, names = self._container.schedule, self._container.key_names
+        games = list(dict.fromkeys(each.game_id for each in obligations))
+        held, acts = self._container.holds.among(games), acts_on_each(self._store, games)
+        works = [each.work for each in obligations if each.status == "owed"]
+        progress = dict(
+            zip(works, zip(schedule.troubles(works), schedule.next_attempts(works), strict=True), strict=True)
+        )
 
-    def _ids(self, after: str) -> Iterator[str]:
+        def show(obligation: Obligation) -> dict[str, Any]:
+            trouble, next_at = progress.get(obligation.work, (None, None))
+            return names.beside(obligation._asdict(), "resolved_by") | {
+                "transaction_id": obligation.transaction_id,
+                "debit_id": obligation.debit_id,
+                "held": obligation.game_id in held,
+                "since": rfc3339(obligation.since),
+                "attempts": trouble.attempts if trouble else 0,
+                "last_error": trouble.error if trouble else None,
+                "next_attempt_at": None if next_at is None else rfc3339(next_at),
+                "acts": [
+                    names.beside(act.shown()) for act in acts[obligation.game_id] if act.obligation == obligation.id
+                ],
+            }
+
+        return [show(each) for each in obligations]
+
+    def _listed(self, after: str) -> Iterator[tuple[str, Intent | None]]:
+        """The ids in order, a rollback's with its intent."""
         keys = self._store.keys
-        for partition in keys.partitions[partition_of(after) if after else 0 :]:
-            *lanes, opened, claimed = self._store.batch(
-                [("ZRANGE", keys.in_partition(partition, f"due:{lane}"), 0, -1) for lane in due.MONEY_LANES]
-                + [("HVALS", keys.in_partition(partition, name)) for name in ("intents", "claimed")]
+        for first in range(partition_of(after) if after else 0, len(keys.partitions), PARTITIONS_A_TRIP):
+            group = keys.partitions[first : first + PARTITIONS_A_TRIP]
+            lanes = [keys.in_partition(each, f"due:{lane}") for each in group for lane in due.MONEY_LANES]
+            intents = [keys.in_partition(each, name) for each in group for name in ("intents", "claimed")]
+            replies = self._store.batch(
+                [*(("ZRANGE", key, 0, -1) for key in lanes), *(("HVALS", key) for key in intents)]
             )
+            members, stakes = replies[: len(lanes)], replies[len(lanes) :]
+            opened, claimed = (map(Intent.decode, chain(*stakes[start::2])) for start in (0, 1))
             # A young open intent is only a stake on its way in.
-            overdue = [each for each in map(Intent.decode, opened) if each.at < now_ms() - SWEEP_AFTER_MS]
-            transfers = [intent.transfer for intent in (*overdue, *map(Intent.decode, claimed))]
-            ids = {rollback_id(transfer.game_id, transfer.transaction_id) for transfer in transfers if transfer.amount}
-            for kind, _, subject in (member.partition(":") for members in lanes for member in members):
+            overdue = (each for each in opened if each.at < now_ms() - SWEEP_AFTER_MS)
+            listed: dict[str, Intent | None] = {
+                rollback_id(each.transfer.game_id, each.transfer.transaction_id): each
+                for each in chain(overdue, claimed)
+                if each.transfer.amount
+            }
+            for kind, _, subject in (member.partition(":") for member in chain(*members)):
                 if kind in ("debt", "pool"):
-                    ids.add(subject if kind == "debt" else subject.replace(":", ":pool:"))
-            yield from sorted(each for each in ids if each > after)
+                    listed[subject if kind == "debt" else subject.replace(":", ":pool:")] = None
+            yield from ((each, listed[each]) for each in sorted(listed) if each > after)
+
+    def _in_game(self, state: State, obligation_id: str) -> Obligation | None:
+        kind, _, subject = obligation_id.partition(":")[2].partition(":")
+        if kind == "rollback":
+            return self._rollback(state, subject)
+        return self._pool(state, subject) if kind == "pool" else self._payout(state, obligation_id)
 
     def _payout(self, state: State, debt_id: str) -> Obligation | None:
         status, by, debt = "owed", None, state.debts.get(debt_id)
@@ -139,8 +161,7 @@ class Obligations:
         for name in ("intents", "claimed"):
             stored = self._store.call("HGET", keys.in_partition(partition, name), transaction_id)
             if stored and (intent := Intent.decode(stored)).transfer.game_id == state.id and intent.transfer.amount:
-                stake = intent.transfer
-                return _owed_by(state, own_id, "rollback", "owed", stake.player, stake.amount, stake.reason, intent.at)
+                return _stake(state, intent)
         for row in self._container.intents.rolled_back(state.id):
             if row.type == "debit" and row.transaction_id == transaction_id:
                 by = self._container.resolutions.marked_by(own_id)
@@ -157,6 +178,12 @@ class Obligations:
                     by and by.removeprefix(VOID_MARK),
                 )
         return None
+
+
+def _stake(state: State, intent: Intent) -> Obligation:
+    stake = intent.transfer
+    own_id = rollback_id(state.id, stake.transaction_id)
+    return _owed_by(state, own_id, "rollback", "owed", stake.player, stake.amount, stake.reason, intent.at)
 
 
 def _owed_by(

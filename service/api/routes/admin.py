@@ -47,7 +47,7 @@ def list_obligations(call: Call) -> dict[str, Any]:
     """What is owed and has not reached its wallet, and why."""
     obligations = Obligations(call.container)
     found, after = obligations.page(call.query.get("cursor", ""), call.query["limit"])
-    return page([obligations.shown(each) for each in found], after)
+    return page(obligations.shown(found), after)
 
 
 @routes.add(
@@ -109,4 +109,4 @@ def verify_game(call: Call, game_id: str) -> dict[str, Any]:
 
 def _as_it_stands(call: Call, obligation: Obligation) -> dict[str, Any]:
     obligations = Obligations(call.container)
-    return obligations.shown(obligations.find(obligation.id) or obligation)
+    return obligations.shown([obligations.find(obligation.id) or obligation])[0]

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from events.admin.audit.reconciliation import reconcile
@@ -6,6 +8,7 @@ from events.admin.repair.obligations import Obligations
 from events.payments.intents import Intent
 from spadille.accounts.wallet import PLATFORM_WALLET, Transfer, WalletUnavailable
 from spadille.rules import Refusal
+from spadille.storage.store import Store
 from spadille.times import now_ms
 from tests.harness.client import at_once, refusal
 from tests.harness.in_process import InProcess
@@ -211,6 +214,26 @@ def test_a_stuck_rollback_is_listed_and_can_be_resolved(container):
 
     assert (rollback.kind, rollback.amount, obligations.find(rollback.id).status) == ("rollback", 100, "resolved")
     assert (obligations.page("", 10), list(container.intents.unfinished())) == (([], None), [])
+
+
+def test_a_page_takes_one_trip_to_redis_for_each_game_however_much_it_owes(own_api, monkeypatch):
+    """Simulation seed 6, round 9: during an outage the list made hundreds of trips, and one always failed."""
+    api = own_api(workers=0)
+    container = api.container()
+    games = [duel(container) for _ in range(3)]
+    for number, game in enumerate(games * 20):
+        stake = Transfer(f"stake{number}", game.players[0], game.id, "ante", 100, "USD")
+        container.intents.open(Intent(stake, PLATFORM_WALLET, now_ms() - 60_000))
+    trips, send, asking = [], Store._send, threading.current_thread()
+
+    def counted(store, commands):
+        trips.append(threading.current_thread())
+        return send(store, commands)
+
+    monkeypatch.setattr(Store, "_send", counted)
+
+    assert len(api.admin.get(OWED, limit=100)["items"]) == 63
+    assert len(games) <= trips.count(asking) <= len(games) + 12
 
 
 def test_a_pool_is_listed_and_can_only_be_retried(idle):
