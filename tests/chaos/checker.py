@@ -10,6 +10,8 @@ from tests.chaos.reckoning import STAKES, debts, is_bot, payments, seconds
 from tests.chaos.witness_checker import witness_objections
 
 PAID_WITHIN_SECONDS = 30
+# An event's time is rounded down to this.
+STAMP_SECONDS = 0.001
 CLOCKS_AGREE_SECONDS = 30
 _TWO_APPENDS = ("chance_answered", "chance_called")
 
@@ -79,7 +81,7 @@ def waits(evidence):
         for debt, payout in payments(log)[0]:
             if payout and not payout["data"].get("resolved"):
                 paid_at = seconds(payout)
-                calm_since = max(debt.at, recoveries[bisect_right(recoveries, paid_at) - 1])
+                calm_since = max(debt.at, recoveries[bisect_right(recoveries, paid_at + STAMP_SECONDS) - 1])
                 yield game_id, paid_at - debt.at, paid_at - calm_since
 
 

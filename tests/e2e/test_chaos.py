@@ -9,7 +9,7 @@ import pytest
 
 from spadille.rules import VARIANT_NAMES
 from tests.chaos.admins import Resolution
-from tests.chaos.checker import close_objections, feed_objections, objections, objections_after_restore
+from tests.chaos.checker import close_objections, feed_objections, objections, objections_after_restore, seconds
 from tests.chaos.command import REPLICAS, logged_errors, own_objections
 from tests.chaos.evidence import Entry
 from tests.chaos.faults import KINDS
@@ -135,6 +135,14 @@ def test_the_checker_notices_tampered_evidence(short_run, kind):
     evidence = copy.deepcopy(short_run[0])
     TAMPERINGS[kind](evidence)
     assert kind in {objection.partition(":")[0] for objection in objections(evidence)}
+
+
+def test_a_payout_in_the_millisecond_in_which_an_outage_ends_is_not_late(short_run):
+    """Simulation seed 7, round 8."""
+    evidence = copy.deepcopy(short_run[0])
+    TAMPERINGS["Late payout"](evidence)
+    evidence.recoveries = [*evidence.recoveries, seconds(first(evidence, "payout_completed")) + 0.0005]
+    assert not [each for each in objections(evidence) if each.startswith("Late payout")]
 
 
 def test_a_refused_request_with_an_unanswered_copy_excuses_one_move_of_its_sender(short_run):
