@@ -42,7 +42,7 @@ def connect(folder: Path) -> sqlite3.Connection:
     try:
         if not path.exists():
             path.touch(0o600)
-        connection = sqlite3.connect(path, LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
         # fullfsync is for macOS, whose plain sync stops at the drive's cache.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
         with connection:
