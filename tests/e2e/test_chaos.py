@@ -9,10 +9,11 @@ import pytest
 
 from spadille.rules import VARIANT_NAMES
 from tests.chaos.admins import Resolution
-from tests.chaos.checker import close_objections, feed_objections, objections, objections_after_restore, seconds
+from tests.chaos.checker import close_objections, feed_objections, objections, objections_after_restore
 from tests.chaos.command import REPLICAS, logged_errors, own_objections
 from tests.chaos.evidence import Entry
 from tests.chaos.faults import KINDS
+from tests.chaos.reckoning import seconds
 from tests.chaos.restoring import Restore
 from tests.chaos.rig import rig
 from tests.chaos.run import Run, Size
